@@ -1,0 +1,1 @@
+//! Bindings, signatures and root signatures for hlslc.

@@ -1,0 +1,1 @@
+//! The types, constants and operations that all stages of hlslc share.

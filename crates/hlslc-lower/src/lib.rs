@@ -1,0 +1,1 @@
+//! Lowers the typed tree of hlslc to its IR.

@@ -1,0 +1,1 @@
+//! Source text, locations, interned names and diagnostics for hlslc.

@@ -1,0 +1,1 @@
+//! The HLSL parser of hlslc.
