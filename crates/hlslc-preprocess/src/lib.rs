@@ -1,1 +1,5 @@
 //! The HLSL preprocessor of hlslc.
+
+mod token;
+
+pub use token::{Token, TokenFlags, TokenKind};
