@@ -1,1 +1,3 @@
 //! The HLSL type checker of hlslc.
+
+pub mod tree;
