@@ -47,7 +47,7 @@ predefined_names! {
     ZERO = "0",
     ONE = "1",
 
-    // The language's words.
+    // Reserved words, from `IF` to `LAST_RESERVED`.
     IF = "if",
     ELSE = "else",
     FOR = "for",
@@ -91,7 +91,6 @@ predefined_names! {
     UNIFORM = "uniform",
     GROUPSHARED = "groupshared",
     SHARED = "shared",
-    PRECISE = "precise",
     ROW_MAJOR = "row_major",
     COLUMN_MAJOR = "column_major",
     SNORM = "snorm",
@@ -100,7 +99,39 @@ predefined_names! {
     CENTROID = "centroid",
     NOINTERPOLATION = "nointerpolation",
     NOPERSPECTIVE = "noperspective",
-    SAMPLE = "sample",
-    GLOBALLYCOHERENT = "globallycoherent",
     EXPORT = "export",
+
+    // Words that have a meaning only in some places.
+    PRECISE = "precise",
+    SAMPLE = "sample",
+    CENTER = "center",
+    GLOBALLYCOHERENT = "globallycoherent",
+    REORDERCOHERENT = "reordercoherent",
+    POINT = "point",
+    TRIANGLE = "triangle",
+    LINEADJ = "lineadj",
+    TRIANGLEADJ = "triangleadj",
+    INDICES = "indices",
+    VERTICES = "vertices",
+    PRIMITIVES = "primitives",
+    PAYLOAD = "payload",
+    READ = "read",
+    WRITE = "write",
+    FINAL = "final",
+    PUBLIC = "public",
+    PRIVATE = "private",
+    PROTECTED = "protected",
+    DECLTYPE = "decltype",
+    TYPEOF = "__decltype",
+    STATIC_ASSERT = "static_assert",
+    C_STATIC_ASSERT = "_Static_assert",
+    TECHNIQUE = "technique",
+    TECHNIQUE_10 = "technique10",
+    TECHNIQUE_11 = "technique11",
+    SAMPLER_STATE = "sampler_state",
+    VK = "vk",
+}
+
+impl Name {
+    pub const LAST_RESERVED: Name = Name::EXPORT;
 }

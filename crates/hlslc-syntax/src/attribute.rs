@@ -105,7 +105,8 @@ impl Parser<'_> {
         loop {
             let word = self.word()?;
             let text = self.host.names().text(word);
-            let is_profile = matches!(text.as_bytes(), [b'v' | b'p' | b'g' | b'h' | b'd' | b'c', b's'] | [_, _, b'_', ..]);
+            let is_profile =
+                matches!(text.as_bytes(), [b'v' | b'p' | b'g' | b'h' | b'd' | b'c', b's'] | [_, _, b'_', ..]);
             if text.starts_with("space") || slot.is_some() {
                 space = Some(word);
             } else if is_profile && profile.is_none() && self.at(T::Comma) {

@@ -14,7 +14,8 @@ impl Parser<'_> {
     pub fn declaration_head(&mut self) -> Result<(List<Attribute>, DeclarationHead)> {
         let attributes = self.attributes()?;
         let location = self.token.location;
-        let head = match self.token.name {
+        let word = self.token.name;
+        let head = match word {
             Name::EMPTY if self.eat(T::Semicolon) => DeclarationHead::Empty,
             Name::NAMESPACE => {
                 self.advance();

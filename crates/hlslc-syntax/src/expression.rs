@@ -200,7 +200,12 @@ impl Parser<'_> {
         if self.at(T::LeftParen) && self.is_type(&path) {
             let kind = if is_simple { TypeKind::Name(path.last.name) } else { TypeKind::Path(self.add(path)) };
             let location = path.last.location;
-            return self.construct(TypeSyntax { kind, location, modifiers: Modifiers::empty(), dimensions: List::EMPTY });
+            return self.construct(TypeSyntax {
+                kind,
+                location,
+                modifiers: Modifiers::empty(),
+                dimensions: List::EMPTY,
+            });
         }
         Ok(if is_simple { E::Name(path.last.name) } else { E::Path(self.add(path)) })
     }

@@ -2,7 +2,10 @@
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NumberValue {
-    Integer { value: u64, is_decimal: bool },
+    Integer {
+        value: u64,
+        is_decimal: bool,
+    },
     /// Rounded once: to single precision if the suffix is `f`, else to double.
     Float(f64),
 }

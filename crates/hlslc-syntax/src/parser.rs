@@ -151,7 +151,9 @@ impl<'a> Parser<'a> {
     fn missing(&mut self, kind: TokenKind) -> Reported {
         let message = Message::ExpectedToken(kind, self.token);
         match self.cursor.position.checked_sub(1) {
-            Some(before) if kind == TokenKind::Semicolon => self.error_at(self.tokens[before as usize].location, message),
+            Some(before) if kind == TokenKind::Semicolon => {
+                self.error_at(self.tokens[before as usize].location, message)
+            }
             _ => self.error(message),
         }
     }

@@ -12,7 +12,8 @@ impl Parser<'_> {
         let start = self.cursor;
         let attributes = self.attributes()?;
         let location = self.token.location;
-        let head = match self.token.name {
+        let word = self.token.name;
+        let head = match word {
             Name::EMPTY if self.eat(T::Semicolon) => StatementHead::Empty,
             Name::EMPTY if self.at(T::LeftBrace) => StatementHead::Block,
             Name::IF => self.keyword_and(T::LeftParen, StatementHead::If)?,

@@ -170,11 +170,22 @@ pub struct Annotation {
 pub enum AnnotationKind {
     Semantic(Name),
     /// `register(ps, t3[1], space2)`; each part may be missing.
-    Register { profile: Option<Name>, slot: Option<Name>, offset: Option<Id<Expression>>, space: Option<Name> },
+    Register {
+        profile: Option<Name>,
+        slot: Option<Name>,
+        offset: Option<Id<Expression>>,
+        space: Option<Name>,
+    },
     /// `packoffset(c1.y)`.
-    PackOffset { register: Name, component: Option<Name> },
+    PackOffset {
+        register: Name,
+        component: Option<Name>,
+    },
     /// One stage of `read(...)` or `write(...)` on a ray payload's field; `None` for an empty list.
-    PayloadAccess { write: bool, stage: Option<Name> },
+    PayloadAccess {
+        write: bool,
+        stage: Option<Name>,
+    },
     BitWidth(Id<Expression>),
 }
 
