@@ -1,0 +1,76 @@
+//! The DXBC container and the parts that it holds.
+
+mod hash;
+
+pub use hash::shader_hash;
+
+/// A part's four-letter name.
+pub type PartName = [u8; 4];
+
+/// Appends little-endian words to a part.
+pub trait PutWords {
+    fn put(&mut self, words: &[u32]);
+
+    /// Pads with zeros to a whole number of words.
+    fn pad(&mut self);
+}
+
+impl PutWords for Vec<u8> {
+    fn put(&mut self, words: &[u32]) {
+        self.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+    }
+
+    fn pad(&mut self) {
+        self.resize(self.len().next_multiple_of(4), 0);
+    }
+}
+
+const DIGEST: std::ops::Range<usize> = 4..20;
+const HEADER_SIZE: usize = 32;
+const PART_HEADER_SIZE: usize = 8;
+const CONTAINER_VERSION: u32 = 1;
+
+/// A signed container of these parts.
+pub fn assemble(parts: &[(PartName, Vec<u8>)]) -> Vec<u8> {
+    let mut offset = HEADER_SIZE + 4 * parts.len();
+    let size = offset + parts.iter().map(|(_, data)| PART_HEADER_SIZE + data.len()).sum::<usize>();
+    let mut bytes = Vec::with_capacity(size);
+    bytes.extend_from_slice(b"DXBC");
+    bytes.resize(DIGEST.end, 0);
+    bytes.put(&[CONTAINER_VERSION, size as u32, parts.len() as u32]);
+    for (_, data) in parts {
+        bytes.put(&[offset as u32]);
+        offset += PART_HEADER_SIZE + data.len();
+    }
+    for (name, data) in parts {
+        bytes.extend_from_slice(name);
+        bytes.put(&[data.len() as u32]);
+        bytes.extend_from_slice(data);
+    }
+    let digest = hash::retail_hash(&bytes[DIGEST.end..]);
+    bytes[DIGEST].copy_from_slice(&digest);
+    bytes
+}
+
+/// The bytes before the bitcode in a `DXIL` or `STAT` part.
+pub const PROGRAM_HEADER_SIZE: usize = 24;
+
+/// A `DXIL` or `STAT` part for a shader of this kind and of shader model 6.`minor`.
+pub fn program_part(module: &crate::llvm::Module, shader_kind: u32, minor: u32) -> Vec<u8> {
+    let instructions = module.functions.iter().flat_map(|function| &function.body).map(|body| body.instructions.len());
+    let mut part = Vec::with_capacity(2048 + 8 * instructions.sum::<usize>());
+    part.resize(PROGRAM_HEADER_SIZE, 0);
+    let mut part = crate::bitcode::write(module, part);
+    let (words, bitcode_size) = (part.len() as u32 / 4, (part.len() - PROGRAM_HEADER_SIZE) as u32);
+    let mut header = Vec::new();
+    header.put(&[
+        shader_kind << 16 | 6 << 4 | minor,
+        words,
+        u32::from_le_bytes(*b"DXIL"),
+        1 << 8 | minor,
+        16,
+        bitcode_size,
+    ]);
+    part[..PROGRAM_HEADER_SIZE].copy_from_slice(&header);
+    part
+}
