@@ -3,6 +3,7 @@
 pub mod constant;
 mod declaration;
 mod entry;
+pub mod intrinsic;
 mod object;
 mod operation;
 mod profile;
