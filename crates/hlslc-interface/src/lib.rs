@@ -1,1 +1,6 @@
-//! Bindings, signatures and root signatures for hlslc.
+//! What an application sees of a shader: its bindings, signatures and root signature.
+
+pub mod binding;
+mod messages;
+pub mod semantic;
+pub mod signature;

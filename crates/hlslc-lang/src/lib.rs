@@ -4,6 +4,7 @@ pub mod constant;
 mod declaration;
 mod entry;
 pub mod intrinsic;
+pub mod layout;
 mod object;
 mod operation;
 mod profile;

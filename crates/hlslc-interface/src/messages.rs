@@ -1,0 +1,88 @@
+//! The errors about signatures and registers.
+
+use std::fmt;
+
+use hlslc_source::{Diagnostics, Location};
+
+use crate::binding::Binding;
+use crate::semantic::{SignaturePoint, SystemValue};
+use crate::signature::MAX_ROWS;
+
+/// A `String` is the name of the semantic, unless noted.
+pub(crate) enum SignatureError {
+    /// The name of the parameter or field.
+    NoSemantic(String, SignaturePoint),
+    /// The name of the parameter or field.
+    NotData(String),
+    Unknown(String),
+    Misplaced(String, SignaturePoint),
+    TooNew(SystemValue),
+    WrongType(String, &'static str),
+    LongName(usize),
+    CannotInterpolate(String),
+    MustInterpolate(String),
+    HighIndex(String, u32),
+    Repeated(String, u32, Location),
+    Exclusive(SystemValue, SystemValue),
+    SamePerspective,
+    FactorCount(SystemValue, u32),
+    NotInHull(String),
+    TooManyDistances,
+    TooLarge,
+}
+
+impl SignatureError {
+    pub fn report(self, location: Location, diagnostics: &mut Diagnostics) {
+        let error = diagnostics.error(location, self.to_string());
+        if let Self::Repeated(_, _, earlier) = self {
+            error.note(earlier, "it is first used here");
+        }
+    }
+}
+
+impl fmt::Display for SignatureError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoSemantic(name, point) => {
+                write!(f, "'{name}' needs a semantic, because it is {}", point.description())
+            }
+            Self::NotData(name) => write!(f, "'{name}' is an object, which cannot pass between stages"),
+            Self::Unknown(name) => write!(f, "'{name}' is no system value; only system values can start with 'SV_'"),
+            Self::Misplaced(name, point) => write!(f, "semantic '{name}' is invalid for {}", point.description()),
+            Self::TooNew(value) => write!(f, "'{}' needs shader model {} or later", value.name(), value.least_model()),
+            Self::WrongType(name, wanted) => write!(f, "semantic '{name}' takes {wanted}"),
+            Self::LongName(limit) => write!(f, "a semantic has at most {limit} characters"),
+            Self::CannotInterpolate(name) => {
+                write!(f, "'{name}' cannot be interpolated: integers and a mesh's primitives are 'nointerpolation'")
+            }
+            Self::MustInterpolate(name) => write!(f, "'{name}' cannot be 'nointerpolation'"),
+            Self::HighIndex(name, highest) => write!(f, "the semantic index of '{name}' is at most {highest}"),
+            Self::Repeated(name, index, _) => write!(f, "semantic '{name}' with index {index} is used twice"),
+            Self::Exclusive(a, b) => write!(f, "'{}' cannot be used together with '{}'", a.name(), b.name()),
+            Self::SamePerspective => {
+                f.write_str("of two 'SV_Barycentrics' inputs, exactly one must be 'noperspective'")
+            }
+            Self::FactorCount(value, count) => write!(f, "this domain has {count} values of '{}'", value.name()),
+            Self::NotInHull(name) => write!(f, "the hull shader's control points have no '{name}' of this type"),
+            Self::TooManyDistances => f.write_str("clip and cull distances must fit in two adjacent registers"),
+            Self::TooLarge => write!(f, "the signature does not fit in {MAX_ROWS} registers"),
+        }
+    }
+}
+
+pub(crate) fn overlap(later: &Binding, earlier: &Binding, register: u32, diagnostics: &mut Diagnostics) {
+    let (letter, space) = (later.class.letter(), later.space.unwrap_or(0));
+    let message = format!(
+        "resource '{}' overlaps resource '{}' at register {letter}{register}, space{space}",
+        later.name, earlier.name
+    );
+    diagnostics.error(later.location, message).note(earlier.location, format!("'{}' is declared here", earlier.name));
+}
+
+pub(crate) fn no_free_registers(binding: &Binding, space: u32, diagnostics: &mut Diagnostics) {
+    let (name, letter) = (&binding.name, binding.class.letter());
+    let message = format!(
+        "no '{letter}' registers are left for '{name}' in space{space}; give each unbounded array a space of its own"
+    );
+    diagnostics.error(binding.location, message);
+}
