@@ -1,7 +1,7 @@
 //! What operators, intrinsics and built-in methods do: one vocabulary for the typed tree and the IR.
 
 /// What an operation needs and does beside computing its result.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Effect {
     /// Depends on its operands alone.
     Pure,

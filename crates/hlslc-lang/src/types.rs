@@ -333,6 +333,12 @@ impl Types {
         !ty.is_numeric() && self.contains(ty, &|kind| matches!(kind, TypeKind::Resource(_)))
     }
 
+    pub fn has_array(&self, ty: Type) -> bool {
+        !ty.is_numeric()
+            && self
+                .contains(ty, &|kind| matches!(kind, TypeKind::Array { .. } | TypeKind::Object(Object::Patch { .. })))
+    }
+
     /// The number of scalars and objects that a value flattens to, as in an initialiser list.
     pub fn flat_count(&self, ty: Type) -> u64 {
         match self.kind(ty) {

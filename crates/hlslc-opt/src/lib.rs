@@ -1,1 +1,5 @@
 //! The optimiser of hlslc.
+
+mod target;
+
+pub use target::Target;
