@@ -1,1 +1,5 @@
 //! The SPIR-V back end of hlslc.
+
+mod options;
+
+pub use options::*;
