@@ -1,7 +1,44 @@
-//! The DXIL back end: lowering to DXIL's operations, then bitcode, container and listing.
+//! The DXIL back end: from the IR to a signed container and its listing.
+//!
+//! 1. `stage` turns each entry point's parameters into signatures.
+//! 2. `lower` is the hook through which the optimiser rewrites accesses and intrinsics into DXIL's operations.
+//! 3. `usage`, `resources` and `program` find what is still used, and give out registers and symbols.
+//! 4. `emit` and `metadata` fill an `llvm` module, which `bitcode` and `listing` write.
+//! 5. `container` adds the parts that the runtime reads, and signs the whole.
 
-pub mod bitcode;
-pub mod container;
-pub mod listing;
-pub mod llvm;
-pub mod opcode;
+mod barrier;
+mod bitcode;
+mod component;
+mod container;
+mod emit;
+mod flags;
+mod listing;
+mod llvm;
+mod lower;
+mod mangle;
+mod messages;
+mod metadata;
+mod object;
+mod opcode;
+mod options;
+mod program;
+mod resources;
+mod root_signature;
+mod stage;
+mod symbols;
+mod usage;
+mod view_id;
+
+pub use container::root_signature_container;
+pub use hlslc_interface::signature::Packing;
+pub use lower::Lowering;
+pub use object::write;
+pub use options::{DEFAULT_VALIDATOR, DenormalMode, Options, ValidatorVersion};
+
+pub struct Object {
+    pub container: Vec<u8>,
+    /// If [`Options::listing`] asks for it.
+    pub listing: Option<String>,
+    /// A container with only the shader's root signature, if it has one.
+    pub root_signature: Option<Vec<u8>>,
+}

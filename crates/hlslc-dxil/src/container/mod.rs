@@ -1,8 +1,15 @@
 //! The DXBC container and the parts that it holds.
 
 mod hash;
+mod pipeline_state;
+mod runtime_data;
+mod signature;
 
 pub use hash::shader_hash;
+use hlslc_lang::Profile;
+pub use pipeline_state::{CodeFacts, pipeline_state_part};
+pub use runtime_data::runtime_data_part;
+pub use signature::{signature_part, system_name};
 
 /// A part's four-letter name.
 pub type PartName = [u8; 4];
@@ -52,11 +59,17 @@ pub fn assemble(parts: &[(PartName, Vec<u8>)]) -> Vec<u8> {
     bytes
 }
 
+/// A signed container that holds only a serialised root signature.
+pub fn root_signature_container(root_signature: Vec<u8>) -> Vec<u8> {
+    assemble(&[(*b"RTS0", root_signature)])
+}
+
 /// The bytes before the bitcode in a `DXIL` or `STAT` part.
 pub const PROGRAM_HEADER_SIZE: usize = 24;
 
-/// A `DXIL` or `STAT` part for a shader of this kind and of shader model 6.`minor`.
-pub fn program_part(module: &crate::llvm::Module, shader_kind: u32, minor: u32) -> Vec<u8> {
+/// A `DXIL` or `STAT` part.
+pub fn program_part(module: &crate::llvm::Module, profile: Profile) -> Vec<u8> {
+    let (shader_kind, minor) = (profile.stage as u32, u32::from(profile.model.0));
     let instructions = module.functions.iter().flat_map(|function| &function.body).map(|body| body.instructions.len());
     let mut part = Vec::with_capacity(2048 + 8 * instructions.sum::<usize>());
     part.resize(PROGRAM_HEADER_SIZE, 0);

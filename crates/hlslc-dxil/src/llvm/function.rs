@@ -46,7 +46,6 @@ pub enum CastOperator {
     FpTrunc,
     FpExt,
     BitCast = 11,
-    AddrSpaceCast,
 }
 
 /// Numbered as in bitcode.
@@ -160,16 +159,18 @@ pub enum Attachment {
     Precise = 16,
     ControlFlowHints,
     Loop,
+    NonUniform,
 }
 
 impl Attachment {
-    pub const ALL: [Self; 3] = [Self::Precise, Self::ControlFlowHints, Self::Loop];
+    pub const ALL: [Self; 4] = [Self::Precise, Self::ControlFlowHints, Self::Loop, Self::NonUniform];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Precise => "dx.precise",
             Self::ControlFlowHints => "dx.controlflow.hints",
             Self::Loop => "llvm.loop",
+            Self::NonUniform => "dx.nonuniform",
         }
     }
 }
@@ -210,6 +211,11 @@ impl Body {
         self.block_count += 1;
     }
 
+    /// Makes `label` another name for a block that is placed.
+    pub fn alias(&mut self, label: Block, block: Block) {
+        self.positions[label.0 as usize] = self.positions[block.0 as usize];
+    }
+
     pub fn block_count(&self) -> u32 {
         self.block_count
     }
@@ -234,13 +240,25 @@ impl Body {
         self.operands.extend_from_slice(operands);
     }
 
-    /// Attaches metadata to the last instruction.
-    pub fn attach(&mut self, kind: Attachment, node: MetadataId) {
-        self.attachments.push((self.instructions.len() as u32 - 1, kind, node));
+    pub fn attach(&mut self, instruction: Value, kind: Attachment, node: MetadataId) {
+        let position = instruction.index() as u32;
+        let at = self.attachments.partition_point(|attachment| attachment.0 <= position);
+        self.attachments.insert(at, (position, kind, node));
     }
 
     pub fn operands(&self, instruction: &Instruction) -> &[Value] {
         &self.operands[instruction.first_operand as usize..][..instruction.operand_count as usize]
+    }
+
+    /// The operands that are values and not blocks.
+    pub fn value_operands<'a>(&'a self, instruction: &Instruction) -> impl Iterator<Item = Value> + use<'a> {
+        let operands = self.operands(instruction);
+        let (values, step) = match instruction.kind {
+            InstructionKind::Branch => (&operands[operands.len().min(2)..], 1),
+            InstructionKind::Switch | InstructionKind::Phi => (operands, 2),
+            _ => (operands, 1),
+        };
+        values.iter().step_by(step).copied()
     }
 
     /// The positions of the blocks that an instruction can jump to.

@@ -147,25 +147,4 @@ impl Module {
         }
         (groups, positions)
     }
-
-    /// The bytes that a value of `ty` takes in an array, and its alignment, by the data layout.
-    pub fn size_and_alignment(&self, ty: TypeId) -> (u32, u32) {
-        match &self.types[ty] {
-            Type::Half | Type::Integer(16) if self.native_16bit => (2, 2),
-            Type::Integer(8) if self.native_16bit => (1, 1),
-            Type::Double | Type::Integer(64) => (8, 8),
-            Type::Array(element, count) | Type::Vector(element, count) => {
-                let (size, alignment) = self.size_and_alignment(*element);
-                (size.saturating_mul(*count), alignment)
-            }
-            Type::Struct { fields, .. } => {
-                let (end, alignment) = fields.iter().fold((0u32, 1), |(end, widest), field| {
-                    let (size, alignment) = self.size_and_alignment(*field);
-                    (end.next_multiple_of(alignment).saturating_add(size), widest.max(alignment))
-                });
-                (end.next_multiple_of(alignment), alignment)
-            }
-            _ => (4, 4),
-        }
-    }
 }

@@ -2,6 +2,8 @@
 
 mod class;
 
+use hlslc_lang::Stage;
+
 pub use class::{Class, Memory, named_type};
 
 /// Which stages may use an operation.
@@ -39,6 +41,36 @@ pub enum Stages {
     Tracing,
     /// Those that can trace, and callable shaders.
     Calling,
+}
+
+impl Stages {
+    /// Without [`Stage::Library`]: a library's functions can use any operation.
+    pub fn set(self) -> hlslc_lang::Stages {
+        use Stage::*;
+        hlslc_lang::Stages::of(match self {
+            Self::Any | Self::Wave => return hlslc_lang::Stages(!(1 << Library as u16)),
+            Self::Quad | Self::Gradient => &[Pixel, Compute, Mesh, Amplification, Node],
+            Self::Pixel => &[Pixel],
+            Self::Vertex => &[Vertex],
+            Self::Geometry => &[Geometry],
+            Self::Hull => &[Hull],
+            Self::Domain => &[Domain],
+            Self::Tessellation => &[Hull, Domain],
+            Self::Primitive => &[Geometry, Hull, Domain],
+            Self::Graphics => &[Vertex, Hull, Domain, Geometry, Pixel, Mesh],
+            Self::Group => &[Compute, Mesh, Amplification, Node],
+            Self::Mesh => &[Mesh],
+            Self::Amplification => &[Amplification],
+            Self::Node => &[Node],
+            Self::Ray => &[RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable],
+            Self::Traced => &[Intersection, AnyHit, ClosestHit, Miss],
+            Self::Hit => &[Intersection, AnyHit, ClosestHit],
+            Self::AnyHit => &[AnyHit],
+            Self::Intersection => &[Intersection],
+            Self::Tracing => &[RayGeneration, ClosestHit, Miss],
+            Self::Calling => &[RayGeneration, ClosestHit, Miss, Callable],
+        })
+    }
 }
 
 macro_rules! opcodes {

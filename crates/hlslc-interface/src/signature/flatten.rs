@@ -77,6 +77,10 @@ impl<'a> SignatureBuilder<'a> {
         Self { types, names, diagnostics, options, signatures: Signatures::default(), intrinsics: Vec::new() }
     }
 
+    pub fn names(&self) -> &'a Names {
+        self.names
+    }
+
     /// Gives the parameter's leaves, in the order of their declaration.
     pub fn add(&mut self, parameter: Parameter<'a>) -> Vec<Leaf> {
         if self.types.flat_count(parameter.ty) > (8 * MAX_ROWS).into() {

@@ -1,0 +1,439 @@
+//! Regions to blocks and phis.
+//!
+//! A jump is an edge with a label of its own, and a block is made only when an instruction needs one. Until then the
+//! edges that would enter it travel on with the walk, so that no empty block is written.
+
+use cranelift_entity::SecondaryMap;
+use hlslc_ir::{Body, Inst, Op, RegionId, Value};
+use hlslc_lang::Hint;
+use smallvec::SmallVec;
+
+use super::{Emitter, Operands};
+use crate::llvm::{self, AddressSpace, Attachment, Block, InstructionKind, Linkage, Predicate, TypeId};
+use crate::messages::Error;
+use crate::opcode::{Memory, Opcode, Stages};
+
+/// More edges than this meet in a block of their own, which keeps long chains of `else if` linear.
+const MAX_FORWARDED_EDGES: usize = 8;
+
+#[derive(Clone)]
+struct Edge {
+    label: Block,
+    from: Block,
+    /// The branch or switch that has the label, if the edge is one of several out of its block.
+    fork: Option<llvm::Value>,
+    /// What the edge gives to the phis where it arrives.
+    values: Operands,
+}
+
+type Edges = SmallVec<[Edge; 2]>;
+
+#[derive(Clone, Default)]
+struct RegionState {
+    exits: Vec<Edge>,
+    continues: Vec<Edge>,
+    /// The edges into the arms that are still to come, last arm first.
+    arms: Vec<Edges>,
+    /// A loop's first block, and the edge into it.
+    header: Option<(Block, Edge)>,
+}
+
+/// An arm that the walk is in.
+struct Frame {
+    region: RegionId,
+    /// How many wave operations were written before the arm.
+    waves_before: u32,
+    is_loop_body: bool,
+}
+
+pub(super) struct Flow {
+    /// The block that takes instructions, if there is one.
+    block: Option<Block>,
+    /// Otherwise the edges that lead here, and the marker whose phis they still have to supply.
+    arriving: Edges,
+    arriving_at: Option<Value>,
+    /// The label of a plain jump that is not written yet, because its target may turn out to come next.
+    unwritten_jump: Option<Block>,
+    regions: SecondaryMap<RegionId, RegionState>,
+    frames: Vec<Frame>,
+    waves: u32,
+    last_operation: Option<Opcode>,
+}
+
+impl Flow {
+    pub fn new(body: &Body) -> Flow {
+        Flow {
+            block: Some(Block::ENTRY),
+            arriving: Edges::new(),
+            arriving_at: None,
+            unwritten_jump: None,
+            regions: SecondaryMap::with_capacity(body.regions.len()),
+            frames: Vec::new(),
+            waves: 0,
+            last_operation: None,
+        }
+    }
+
+    pub fn is_dead(&self) -> bool {
+        self.block.is_none() && self.arriving.is_empty()
+    }
+
+    pub fn note_operation(&mut self, opcode: Opcode) {
+        self.waves += u32::from(
+            matches!(opcode.stages(), Stages::Wave | Stages::Quad) && opcode.class().memory() == Memory::Writes,
+        );
+        self.last_operation = Some(opcode);
+    }
+}
+
+impl Emitter<'_, '_> {
+    pub(super) fn control(&mut self, marker: Value, inst: &Inst) {
+        let operands = self.body.operands_of(inst);
+        match inst.op {
+            Op::Else(region) | Op::Case { region, .. } => {
+                self.flow.arriving = self.flow.regions[region].arms.pop().unwrap_or_default();
+                self.restart_frame(false);
+            }
+            Op::Continuing(region) => {
+                let edges = std::mem::take(&mut self.flow.regions[region].continues);
+                self.restart_frame(false);
+                self.arrive(edges, marker, false);
+            }
+            Op::End(region) => self.end(region, marker),
+            op if self.flow.is_dead() && !op.opens_region() => {}
+            Op::If(region) | Op::Switch(region) | Op::Loop(region) | Op::Scope(region) => {
+                self.flow.frames.push(Frame {
+                    region,
+                    waves_before: self.flow.waves,
+                    is_loop_body: matches!(inst.op, Op::Loop(_)),
+                });
+                match inst.op {
+                    _ if self.flow.is_dead() => {}
+                    Op::If(_) => self.begin_if(region, operands[0]),
+                    Op::Switch(_) => self.begin_switch(region, operands[0]),
+                    Op::Loop(_) => self.begin_loop(region, marker),
+                    _ => {}
+                }
+            }
+            Op::Exit(region) => {
+                let hold = self.loop_to_stay_in(region);
+                let edges = self.jump(self.body.regions[region].end, inst.edge(), hold, |state| &state[region].exits);
+                self.flow.regions[region].exits.extend(edges);
+            }
+            Op::Continue(region) => {
+                let edges =
+                    self.jump(self.body.regions[region].middle, inst.edge(), None, |state| &state[region].continues);
+                self.flow.regions[region].continues.extend(edges);
+            }
+            Op::Repeat(region) => self.repeat(region),
+            _ => self.leave_function(inst.op, operands),
+        }
+    }
+
+    fn restart_frame(&mut self, is_loop_body: bool) {
+        if let Some(frame) = self.flow.frames.last_mut() {
+            (frame.waves_before, frame.is_loop_body) = (self.flow.waves, is_loop_body);
+        }
+    }
+
+    /// Makes sure that there is a block to write to.
+    #[inline]
+    pub(super) fn open_block(&mut self) -> Block {
+        match self.flow.block {
+            Some(block) => block,
+            None => self.join_edges(),
+        }
+    }
+
+    fn join_edges(&mut self) -> Block {
+        let edges = std::mem::take(&mut self.flow.arriving);
+        let block = match &edges[..] {
+            [only] if self.flow.unwritten_jump == Some(only.label) => {
+                self.flow.unwritten_jump = None;
+                only.from
+            }
+            _ => self.place_block(&edges),
+        };
+        self.flow.block = Some(block);
+        if let Some(marker) = self.flow.arriving_at.take() {
+            for (index, phi) in self.body.phis(marker).enumerate() {
+                let first = edges[0].values[index];
+                let merged = if edges.iter().all(|edge| edge.values[index] == first) {
+                    first
+                } else {
+                    let pairs: Operands =
+                        edges.iter().flat_map(|edge| [edge.values[index], edge.from.operand()]).collect();
+                    self.code.push(InstructionKind::Phi, self.type_of(first), &pairs)
+                };
+                self.values[phi.index()] = Some(merged);
+            }
+        }
+        block
+    }
+
+    fn place_block(&mut self, edges: &[Edge]) -> Block {
+        self.write_jump();
+        let block = self.code.new_block();
+        self.code.place(block);
+        edges.iter().for_each(|edge| self.code.alias(edge.label, block));
+        block
+    }
+
+    fn write_jump(&mut self) -> Option<llvm::Value> {
+        let label = self.flow.unwritten_jump.take()?;
+        Some(self.code.push(InstructionKind::Branch, TypeId::VOID, &[label.operand()]))
+    }
+
+    /// Ends the open block with a branch or a switch, and gives an edge for each of its labels.
+    fn fork(&mut self, kind: InstructionKind, operands: &[llvm::Value], labels: &[Block], hint: Hint) -> Vec<Edge> {
+        let from = self.open_block();
+        let fork = self.code.push(kind, TypeId::VOID, operands);
+        self.flow.block = None;
+        let code = match hint {
+            Hint::Branch => Some(1),
+            Hint::Flatten => Some(2),
+            Hint::ForceCase => Some(5),
+            _ => None,
+        };
+        if let Some(code) = code.filter(|code| kind == InstructionKind::Switch || *code < 5) {
+            let operands = [self.llvm().md_string("dx.controlflow.hints"), self.llvm().md_i32(code)];
+            let node = self.llvm().md_distinct(&operands);
+            self.code.attach(fork, Attachment::ControlFlowHints, node);
+        }
+        labels.iter().map(|&label| Edge { label, from, fork: Some(fork), values: Operands::new() }).collect()
+    }
+
+    fn branch(&mut self, condition: llvm::Value, hint: Hint) -> [Edge; 2] {
+        let labels = [self.code.new_block(), self.code.new_block()];
+        let edges =
+            self.fork(InstructionKind::Branch, &[labels[0].operand(), labels[1].operand(), condition], &labels, hint);
+        edges.try_into().unwrap_or_else(|_| unreachable!("a branch has two edges"))
+    }
+
+    fn begin_if(&mut self, region: RegionId, condition: Value) {
+        let condition = self.value(condition);
+        let [then, otherwise] = self.branch(condition, self.body.regions[region].hint);
+        self.flow.arriving.push(then);
+        self.flow.regions[region].arms.push(Edges::from_iter([otherwise]));
+    }
+
+    fn begin_switch(&mut self, region: RegionId, selector: Value) {
+        let body = self.body;
+        let mut labels = vec![self.code.new_block()];
+        let mut operands = vec![self.value(selector), labels[0].operand()];
+        let is_default = |case: Value| matches!(body.op(case), Op::Case { is_default: true, .. });
+        for case in body.cases(region).filter(|case| !is_default(*case)) {
+            for constant in body.operands(case) {
+                labels.push(self.code.new_block());
+                operands.extend([self.value(*constant), labels[labels.len() - 1].operand()]);
+            }
+        }
+        let mut edges = self.fork(InstructionKind::Switch, &operands, &labels, body.regions[region].hint).into_iter();
+        let mut default = edges.next();
+        let arm = |case| {
+            if is_default(case) {
+                default.take().into_iter().collect()
+            } else {
+                edges.by_ref().take(body.operands(case).len()).collect()
+            }
+        };
+        self.flow.regions[region].arms = body.cases(region).map(arm).collect();
+        self.flow.regions[region].arms.reverse();
+    }
+
+    /// Leaves by exactly one edge, which gives the `position`th operand of the phis after `target`.
+    fn single_jump(&mut self, target: Value, position: usize) -> Edge {
+        if self.flow.arriving.len() > 1 {
+            self.open_block();
+        }
+        self.edges_to(target, position).swap_remove(0)
+    }
+
+    fn begin_loop(&mut self, region: RegionId, marker: Value) {
+        let entry = self.single_jump(marker, 0);
+        let header = self.place_block(std::slice::from_ref(&entry));
+        self.flow.block = Some(header);
+        for (phi, first) in self.body.phis(marker).zip(&entry.values) {
+            let operands = [*first, entry.from.operand()];
+            self.values[phi.index()] = Some(self.code.push(InstructionKind::Phi, self.type_of(*first), &operands));
+        }
+        self.flow.regions[region].header = Some((header, entry));
+    }
+
+    fn repeat(&mut self, region: RegionId) {
+        let Some((header, entry)) = self.flow.regions[region].header.take() else { return };
+        let marker = self.body.regions[region].open;
+        let back = self.single_jump(marker, 1);
+        self.code.alias(back.label, header);
+        let is_last_written = self.flow.unwritten_jump == Some(back.label);
+        let latch = if is_last_written { self.write_jump() } else { back.fork };
+        for (index, phi) in self.body.phis(marker).enumerate() {
+            let operands = [entry.values[index], entry.from.operand(), back.values[index], back.from.operand()];
+            let phi = self.value(phi);
+            self.code.set_operands(phi, &operands);
+        }
+        if let (Some(latch), Hint::Loop) = (latch, self.body.regions[region].hint) {
+            let name = self.llvm().md_string("llvm.loop.unroll.disable");
+            let property = self.llvm().md_node(&[name]);
+            let node = self.llvm().md_distinct(&[property]);
+            self.code.attach(latch, Attachment::Loop, node);
+        }
+    }
+
+    /// Ends the current path, and gives its edges with their values for the phis after `target`.
+    fn edges_to(&mut self, target: Value, position: usize) -> Edges {
+        let edges = self.forwarded_edges(target, position);
+        if let Some(from) = self.flow.block.take() {
+            let label = self.code.new_block();
+            self.flow.unwritten_jump = Some(label);
+            let values = self.body.phis(target).map(|phi| self.phi_operand(self.body.operand(phi, position))).collect();
+            return Edges::from_iter([Edge { label, from, fork: None, values }]);
+        }
+        self.flow.arriving.clear();
+        self.flow.arriving_at = None;
+        edges
+    }
+
+    fn phi_operand(&mut self, operand: Value) -> llvm::Value {
+        if self.module.constants.is_undefined(operand) {
+            let ty = self.symbols.value_type(self.module.constants.ty(operand));
+            return self.llvm().undefined(ty);
+        }
+        self.value(operand)
+    }
+
+    /// The arriving edges as they would be if they went straight on to `target`.
+    fn forwarded_edges(&mut self, target: Value, position: usize) -> Edges {
+        let body = self.body;
+        let passed: SmallVec<[Value; 8]> =
+            self.flow.arriving_at.into_iter().flat_map(|marker| body.phis(marker)).collect();
+        let mut edges = self.flow.arriving.clone();
+        for edge in &mut edges {
+            let value = |phi| {
+                let operand = body.operand(phi, position);
+                passed.binary_search(&operand).map_or_else(|_| self.phi_operand(operand), |index| edge.values[index])
+            };
+            edge.values = body.phis(target).map(value).collect();
+        }
+        edges
+    }
+
+    fn jump(
+        &mut self,
+        target: Value,
+        position: usize,
+        hold: Option<RegionId>,
+        earlier: impl Fn(&SecondaryMap<RegionId, RegionState>) -> &Vec<Edge>,
+    ) -> Edges {
+        if let Some(held_in) = hold {
+            self.hold_in_loop(held_in);
+        }
+        // Two edges from one block can only give a phi the same value.
+        if self.flow.block.is_none() && self.body.phis(target).next().is_some() {
+            let edges = self.forwarded_edges(target, position);
+            let others = || earlier(&self.flow.regions).iter().chain(&edges);
+            let conflicts = |edge: &Edge| {
+                edge.fork.is_some() && others().any(|other| other.from == edge.from && other.values != edge.values)
+            };
+            if edges.iter().any(conflicts) {
+                self.open_block();
+            }
+        }
+        self.edges_to(target, position)
+    }
+
+    /// The loop that an exit leaves, if the arm that exits has wave operations.
+    fn loop_to_stay_in(&self, target: RegionId) -> Option<RegionId> {
+        let frames = &self.flow.frames;
+        let is_arm = |frame: &&Frame| !matches!(self.body.op(self.body.regions[frame.region].open), Op::Scope(_));
+        frames.iter().rev().find(is_arm).filter(|arm| arm.waves_before < self.flow.waves)?;
+        let innermost = frames.iter().rev().find(|frame| frame.is_loop_body || frame.region == target)?;
+        (innermost.is_loop_body && self.body.regions[innermost.region].continues > 0).then_some(innermost.region)
+    }
+
+    /// A block that can only leave its loop looks as if it were outside, where other lanes are active. A branch that
+    /// seems able to continue the loop keeps it inside.
+    fn hold_in_loop(&mut self, region: RegionId) {
+        let array = *self.shared.break_condition.get_or_insert_with(|| {
+            let module = &mut self.symbols.llvm;
+            let zeros = module.data(TypeId::I32, [0].into_iter());
+            module.add_global(llvm::Global {
+                name: "dx.break.cond".into(),
+                content: module.type_of(zeros),
+                space: AddressSpace::Default,
+                linkage: Linkage::Internal,
+                is_constant: true,
+                initializer: Some(zeros),
+                alignment: 0,
+            })
+        });
+        let zero = self.llvm().i32(0);
+        let pointer = self.element_pointer(&[array, zero, zero], TypeId::I32);
+        let word = self.load_through(pointer, hlslc_lang::Type::U32);
+        let always = self.compare(Predicate::Eq, word, zero);
+        let [taken, mut never] = self.branch(always, Hint::None);
+        for phi in self.body.phis(self.body.regions[region].middle) {
+            let ty = self.symbols.value_type(self.body[phi].ty);
+            never.values.push(self.llvm().undefined(ty));
+        }
+        self.flow.regions[region].continues.push(never);
+        self.flow.arriving.push(taken);
+    }
+
+    fn end(&mut self, region: RegionId, marker: Value) {
+        self.flow.frames.pop();
+        let open = self.body.regions[region].open;
+        let is_loop = matches!(self.body.op(open), Op::Loop(_));
+        if is_loop && self.body.regions[region].exits == 0 && !self.has_jump_out(region) {
+            self.module.report(self.diagnostics, self.body[open].origin, Error::EndlessLoop.to_string());
+        }
+        let edges = std::mem::take(&mut self.flow.regions[region].exits);
+        // A loop keeps a block where its lanes meet again.
+        self.arrive(edges, marker, is_loop);
+    }
+
+    fn has_jump_out(&self, region: RegionId) -> bool {
+        let hlslc_ir::Region { open, end, .. } = self.body.regions[region];
+        self.body.between(open, end).any(|(_, inst)| match inst.op {
+            Op::Exit(target) | Op::Continue(target) => self.body.regions[target].open < open,
+            op => op == Op::Unreachable,
+        })
+    }
+
+    fn arrive(&mut self, edges: Vec<Edge>, marker: Value, needs_block: bool) {
+        let last = self.body.phis(marker).last();
+        self.flow.arriving = Edges::from_vec(edges);
+        self.flow.arriving_at = last.filter(|_| !self.flow.is_dead()).map(|_| marker);
+        let jumps_on = matches!(self.body.op(self.body.next(last.unwrap_or(marker))), Op::Exit(_) | Op::Continue(_));
+        match &self.flow.arriving[..] {
+            [] => {}
+            _ if needs_block => _ = self.open_block(),
+            [only] => {
+                self.body
+                    .phis(marker)
+                    .zip(&only.values)
+                    .for_each(|(phi, value)| self.values[phi.index()] = Some(*value));
+                self.flow.arriving_at = None;
+            }
+            edges if jumps_on && edges.len() <= MAX_FORWARDED_EDGES => {}
+            _ => _ = self.open_block(),
+        }
+    }
+
+    /// DXIL allows `unreachable` only after an operation that never returns.
+    fn leave_function(&mut self, op: Op, operands: &[Value]) {
+        let result = self.symbols.value_type(self.program.function(self.routine).result);
+        let has_exited = self.flow.block.is_some()
+            && self.flow.last_operation.is_some_and(|last| last.class().memory() == Memory::Exits)
+            && self.code.instructions.last().is_some_and(|last| last.kind == InstructionKind::Call);
+        let value = match operands.first() {
+            Some(value) => Some(self.passed_value(*value)),
+            None => (result != TypeId::VOID).then(|| self.llvm().zero(result)),
+        };
+        match op {
+            Op::Unreachable if has_exited => self.push(InstructionKind::Unreachable, TypeId::VOID, &[]),
+            _ => self.push(InstructionKind::Return, TypeId::VOID, value.as_slice()),
+        };
+        self.flow.block = None;
+    }
+}

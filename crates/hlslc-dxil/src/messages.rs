@@ -1,0 +1,117 @@
+//! The errors of the DXIL back end. Most are rules of the validator, reported here with a place in the source.
+
+use std::fmt;
+
+use hlslc_lang::Stage;
+
+use crate::opcode::Opcode;
+
+pub enum Error {
+    MisplacedParameter(Stage),
+    VerticesNotArray,
+    OverLimit {
+        what: &'static str,
+        value: u32,
+        most: u32,
+    },
+    StreamsNotPoints,
+    NoInputPrimitive,
+    NoTessFactors,
+    NoSuchNodeOutput,
+    UnwrittenOutput(String),
+    DispatchMeshNotOnce,
+    MeshCountsNotFirst,
+    DoubleRemainder,
+    UndefinedStore,
+    ObjectInBuffer,
+    AtomicTarget,
+    TexelType,
+    SampleOfIntegers,
+    OffsetOutOfRange,
+    OffsetNotConstant,
+    ReadOfOutput,
+    EvaluationOfNoInput,
+    StreamOutsideEntry,
+    PartialIndices,
+    BarrierFlagsNotConstant,
+    BarrierFlags,
+    CounterBothWays,
+    EndlessLoop,
+    NoQuads,
+    CalleeNeedsOtherStage(Stage),
+    ResourceInSignature(String),
+    UndefinedFunction(String),
+    RepeatedExport(String),
+    WrongStage(Opcode, Stage),
+    NeedsGroup(Stage),
+    NeedsModel(&'static str, u8),
+    OperationNeedsModel(Opcode),
+    /// What it is, as the IR prints it.
+    NotInDxil(String),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let text = match self {
+            Self::MisplacedParameter(stage) => {
+                return write!(f, "a {} shader cannot have this kind of parameter or result", stage.name());
+            }
+            Self::OverLimit { what, value, most } => return write!(f, "{what} is {value}, but can be at most {most}"),
+            Self::UnwrittenOutput(name) => return write!(f, "not all components of '{name}' are written"),
+            Self::ResourceInSignature(name) => {
+                return write!(f, "'{name}' is exported or not inlined, so it cannot take or return a resource");
+            }
+            Self::UndefinedFunction(name) => {
+                return write!(f, "'{name}' has no definition; only a library can import it");
+            }
+            Self::RepeatedExport(name) => return write!(f, "two functions are exported as '{name}'"),
+            Self::WrongStage(opcode, stage) => {
+                return write!(f, "a {} shader cannot use the operation '{}'", stage.name(), opcode.name());
+            }
+            Self::NeedsGroup(stage) => {
+                return write!(
+                    f,
+                    "this {} shader has no thread group to share memory or synchronise with",
+                    stage.name()
+                );
+            }
+            Self::CalleeNeedsOtherStage(stage) => {
+                return write!(f, "this calls a function that uses operations which a {} shader lacks", stage.name());
+            }
+            Self::NeedsModel(what, minor) => return write!(f, "{what} needs shader model 6.{minor} or later"),
+            Self::OperationNeedsModel(opcode) => return Self::NeedsModel(opcode.name(), opcode.least_model()).fmt(f),
+            Self::NotInDxil(what) => return write!(f, "DXIL has no form of {what}"),
+            Self::VerticesNotArray => "a parameter that holds vertices or primitives must be an array",
+            Self::StreamsNotPoints => "a geometry shader with several streams can only have 'PointStream's",
+            Self::NoInputPrimitive => "a geometry shader needs an input such as 'triangle Vertex input[3]'",
+            Self::NoTessFactors => "the patch constant function must give all tessellation factors of the domain",
+            Self::NoSuchNodeOutput => "'MaxRecordsSharedWith' must name another output of this node",
+            Self::DispatchMeshNotOnce => "an amplification shader must call 'DispatchMesh' exactly once, on every path",
+            Self::MeshCountsNotFirst => {
+                "a mesh shader must call 'SetMeshOutputCounts' once, before it writes any output"
+            }
+            Self::DoubleRemainder => "DXIL has no remainder of 'double'; convert the operands to 'float'",
+            Self::UndefinedStore => "this writes a value that was never set to a resource",
+            Self::ObjectInBuffer => "a buffer can hold only numbers, and no resources or other objects",
+            Self::AtomicTarget => {
+                "an atomic operation needs a scalar in a writable resource, a node's record or 'groupshared' memory"
+            }
+            Self::TexelType => "the elements of a texture or typed buffer must be scalars or vectors",
+            Self::SampleOfIntegers => {
+                "only textures of floats can be sampled; from shader model 6.7 also integers, without comparison"
+            }
+            Self::OffsetOutOfRange => "a texture offset must be from -8 to 7",
+            Self::OffsetNotConstant => "before shader model 6.7 a texture offset must be a constant; try '[unroll]'",
+            Self::ReadOfOutput => "this output cannot be read",
+            Self::EvaluationOfNoInput => "only an interpolated input of a pixel shader can be evaluated",
+            Self::StreamOutsideEntry => "a stream must be a parameter of the entry point",
+            Self::PartialIndices => "the indices of a primitive must be written all at once",
+            Self::BarrierFlagsNotConstant => "the flags of 'Barrier' must be constants",
+            Self::BarrierFlags => "'Barrier' has a flag that does not exist",
+            Self::CounterBothWays => "a shader cannot both increment and decrement the counter of one buffer",
+            Self::NoQuads => "derivatives need quads of threads: 'numthreads' must be (4n, 1, 1), or even in x and y",
+            Self::EndlessLoop => "this loop never ends",
+        };
+        f.write_str(text)
+    }
+}

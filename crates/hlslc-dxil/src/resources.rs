@@ -1,0 +1,268 @@
+//! The resources that the code uses: their ids, their registers and their properties.
+
+use cranelift_entity::SecondaryMap;
+use hlslc_interface::binding::{Binding, allocate_registers};
+use hlslc_ir::{Module, Resource, ResourceForm, ResourceId};
+use hlslc_lang::layout::{LayoutRule, Layouts};
+use hlslc_lang::{
+    Access, Dimension, Qualifiers, ResourceClass, ResourceKind, ResourceType, Scalar, TextureShape, Type, Types,
+};
+use hlslc_source::{Diagnostics, Names};
+
+use crate::Options;
+use crate::component::ComponentType;
+use crate::messages::Error;
+use crate::usage::{ResourceUse, resource_uses};
+
+const MAX_CONSTANT_BUFFER_SIZE: u32 = 65536;
+const MAX_STRIDE: u32 = 2048;
+const MAX_TEXEL_SIZE: u32 = 16;
+
+/// The order of the classes in `PSV0`, in `RDAT` and in the listing.
+pub const PIPELINE_ORDER: [ResourceClass; 4] =
+    [ResourceClass::Cbv, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav];
+
+/// DXIL's resource kinds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Debug)]
+pub enum Kind {
+    Texture1D = 1,
+    Texture2D,
+    Texture2DMS,
+    Texture3D,
+    TextureCube,
+    Texture1DArray,
+    Texture2DArray,
+    Texture2DMSArray,
+    TextureCubeArray,
+    TypedBuffer,
+    RawBuffer,
+    StructuredBuffer,
+    CBuffer,
+    Sampler,
+    TBuffer,
+    AccelerationStructure,
+    FeedbackTexture2D,
+    FeedbackTexture2DArray,
+}
+
+impl Kind {
+    pub fn of(resource: ResourceType) -> Kind {
+        match resource.kind {
+            ResourceKind::Texture(TextureShape { dimension, arrayed, multisampled })
+            | ResourceKind::SampledTexture(TextureShape { dimension, arrayed, multisampled }) => {
+                let [single, array] = match dimension {
+                    _ if multisampled => [Self::Texture2DMS, Self::Texture2DMSArray],
+                    Dimension::D1 => [Self::Texture1D, Self::Texture1DArray],
+                    Dimension::D2 => [Self::Texture2D, Self::Texture2DArray],
+                    Dimension::D3 => [Self::Texture3D; 2],
+                    Dimension::Cube => [Self::TextureCube, Self::TextureCubeArray],
+                };
+                if arrayed { array } else { single }
+            }
+            ResourceKind::SubpassInput { .. } => Self::Texture2D,
+            ResourceKind::Feedback { arrayed: false, .. } => Self::FeedbackTexture2D,
+            ResourceKind::Feedback { arrayed: true, .. } => Self::FeedbackTexture2DArray,
+            ResourceKind::TypedBuffer => Self::TypedBuffer,
+            ResourceKind::RawBuffer => Self::RawBuffer,
+            ResourceKind::StructuredBuffer => Self::StructuredBuffer,
+            ResourceKind::ConstantBuffer => Self::CBuffer,
+            ResourceKind::TextureBuffer => Self::TBuffer,
+            ResourceKind::Sampler { .. } => Self::Sampler,
+            ResourceKind::AccelerationStructure => Self::AccelerationStructure,
+        }
+    }
+
+    /// Whether this is a texture or a typed buffer.
+    pub fn is_typed(self) -> bool {
+        self <= Self::TypedBuffer
+    }
+
+    pub fn is_multisampled(self) -> bool {
+        matches!(self, Self::Texture2DMS | Self::Texture2DMSArray)
+    }
+}
+
+/// What a driver is told of a resource, whether that has registers or comes from a heap.
+#[derive(Clone, Copy)]
+pub struct ResourceProperties {
+    pub ty: ResourceType,
+    pub kind: Kind,
+    /// Of the contents of a constant buffer, or of one element.
+    pub size: u32,
+    pub has_counter: bool,
+    pub is_globally_coherent: bool,
+    /// The first scalar of an element.
+    scalar: Scalar,
+    components: u32,
+    alignment: u32,
+}
+
+/// The rule for the contents or the element of a resource.
+pub fn layout_rule(kind: ResourceKind, form: ResourceForm) -> LayoutRule {
+    match (kind, form) {
+        (_, ResourceForm::Block | ResourceForm::Globals) => LayoutRule::Block,
+        (ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer, _) => LayoutRule::Rows,
+        _ => LayoutRule::Natural,
+    }
+}
+
+fn first_scalar(types: &Types, ty: Type) -> Option<Scalar> {
+    let ty = types.innermost(ty);
+    match types.as_struct(ty) {
+        Some(definition) => definition.fields.iter().find_map(|field| first_scalar(types, field.ty)),
+        None => ty.is_numeric().then(|| ty.element()),
+    }
+}
+
+impl ResourceProperties {
+    pub fn new(types: &Types, layouts: &mut Layouts, ty: ResourceType, form: ResourceForm) -> ResourceProperties {
+        let extent = layouts.extent(types, ty.element, ty.row_major, layout_rule(ty.kind, form));
+        ResourceProperties {
+            ty,
+            kind: Kind::of(ty),
+            size: extent.size,
+            has_counter: false,
+            is_globally_coherent: false,
+            scalar: first_scalar(types, ty.element).unwrap_or(Scalar::U32),
+            components: types.flat_count(ty.element) as u32,
+            alignment: if types.as_struct(ty.element).is_some() { extent.alignment } else { 1 },
+        }
+    }
+
+    pub fn class(&self) -> ResourceClass {
+        self.ty.class()
+    }
+
+    pub fn is_rasterizer_ordered(&self) -> bool {
+        self.ty.access == Access::RasterizerOrdered
+    }
+
+    /// Of a typed resource. A 64-bit scalar is held as words.
+    pub fn component_type(&self) -> ComponentType {
+        match self.scalar {
+            _ if self.kind == Kind::TBuffer || self.scalar.bits() == 64 => ComponentType::U32,
+            Scalar::Bool => ComponentType::U32,
+            scalar => ComponentType::new(scalar, self.ty.normalization),
+        }
+    }
+
+    pub fn has_several_components(&self) -> bool {
+        self.kind.is_typed() && self.components > 1
+    }
+
+    /// The second operand of `AnnotateHandle`.
+    pub fn words(&self) -> [u32; 2] {
+        let (alignment, detail) = match self.ty.kind {
+            _ if self.kind.is_typed() => {
+                (1, self.component_type() as u32 | self.components << 8 | u32::from(self.ty.samples) << 16)
+            }
+            ResourceKind::StructuredBuffer => (self.alignment, self.size),
+            ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer => (1, self.size),
+            ResourceKind::Feedback { kind, .. } => (1, kind as u32),
+            _ => (1, 0),
+        };
+        let compares = self.ty.kind == ResourceKind::Sampler { comparison: true };
+        let flags = [
+            self.ty.is_writable(),
+            self.is_rasterizer_ordered(),
+            self.is_globally_coherent,
+            compares || self.has_counter,
+        ];
+        let flags = (12..).zip(flags).fold(0, |word, (bit, is_set)| word | u32::from(is_set) << bit);
+        [self.kind as u32 | alignment.ilog2() << 8 | flags, detail]
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let (what, most) = match self.kind {
+            Kind::CBuffer => ("the size of a constant buffer", MAX_CONSTANT_BUFFER_SIZE),
+            Kind::StructuredBuffer => ("the size of a structured buffer's element", MAX_STRIDE),
+            kind if kind.is_typed() => ("the size of a texel", MAX_TEXEL_SIZE),
+            _ => return Ok(()),
+        };
+        if self.size > most { Err(Error::OverLimit { what, value: self.size, most }) } else { Ok(()) }
+    }
+}
+
+pub struct BoundResource {
+    pub source: ResourceId,
+    /// Its position among the resources of its class.
+    pub id: u32,
+    pub binding: Binding,
+    pub properties: ResourceProperties,
+    pub usage: ResourceUse,
+}
+
+impl BoundResource {
+    /// The space and the first register, with all bits set for what a library leaves open.
+    pub fn place(&self) -> [u32; 2] {
+        [self.binding.space, self.binding.register].map(|number| number.unwrap_or(u32::MAX))
+    }
+}
+
+/// The live resources, by class and then by id.
+pub struct Resources {
+    pub all: Vec<BoundResource>,
+    positions: SecondaryMap<ResourceId, u32>,
+}
+
+impl Resources {
+    /// Finds the live resources and gives them registers.
+    pub fn bind(
+        module: &Module,
+        names: &Names,
+        options: &Options,
+        layouts: &mut Layouts,
+        diagnostics: &mut Diagnostics,
+    ) -> Resources {
+        let mut uses = resource_uses(module, diagnostics);
+        let (mut live, mut dead): (Vec<_>, Vec<_>) = module.resources.iter().partition(|(id, _)| uses[*id].is_live);
+        if !options.reserve_unused_registers {
+            dead.clear();
+        }
+        // As in DXC, `$Globals` is the first constant buffer and texture buffers are the last views.
+        live.sort_by_key(|(_, resource)| {
+            (
+                resource.kind.class(),
+                resource.form != ResourceForm::Globals,
+                resource.kind.kind == ResourceKind::TextureBuffer,
+            )
+        });
+        let binding = |(_, resource): &(ResourceId, &Resource)| {
+            let Resource { declaration, kind, ty, .. } = resource;
+            let (register, space) = Binding::requested(declaration, kind.class());
+            let (name, count) = (names[declaration.name].to_owned(), module.types.flat_length(*ty));
+            Binding { name, location: declaration.location, class: kind.class(), register, space, count }
+        };
+        let (mut bindings, reserved): (Vec<_>, Vec<_>) =
+            (live.iter().map(binding).collect(), dead.iter().map(binding).collect());
+        let default_space = options.auto_binding_space.or((!options.is_library()).then_some(0));
+        allocate_registers(&mut bindings, &reserved, default_space, diagnostics);
+        let mut this = Resources { all: Vec::with_capacity(live.len()), positions: SecondaryMap::new() };
+        for ((source, resource), binding) in live.into_iter().zip(bindings) {
+            let usage = std::mem::take(&mut uses[source]);
+            let mut properties = ResourceProperties::new(&module.types, layouts, resource.kind, resource.form);
+            properties.has_counter = usage.counter.is_some();
+            properties.is_globally_coherent =
+                resource.declaration.is(Qualifiers::GLOBALLY_COHERENT) && resource.kind.is_writable();
+            if let Err(error) = properties.check() {
+                diagnostics.error(binding.location, error.to_string());
+            }
+            let id = this.all.last().filter(|last| last.binding.class == binding.class).map_or(0, |last| last.id + 1);
+            this.positions[source] = this.all.len() as u32;
+            this.all.push(BoundResource { source, id, binding, properties, usage });
+        }
+        this
+    }
+
+    pub fn get(&self, source: ResourceId) -> &BoundResource {
+        &self.all[self.positions[source] as usize]
+    }
+
+    pub fn of_class(&self, class: ResourceClass) -> impl Iterator<Item = &BoundResource> {
+        self.all.iter().filter(move |resource| resource.binding.class == class)
+    }
+
+    pub fn in_pipeline_order(&self) -> impl Iterator<Item = &BoundResource> {
+        PIPELINE_ORDER.into_iter().flat_map(|class| self.of_class(class))
+    }
+}
