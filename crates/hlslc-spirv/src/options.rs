@@ -141,3 +141,26 @@ pub fn is_known_extension(name: &str) -> bool {
     let is_listed = |short| KNOWN_EXTENSIONS.split_ascii_whitespace().any(|known| known == short);
     name.eq_ignore_ascii_case("KHR") || name.strip_prefix("SPV_").is_some_and(is_listed)
 }
+
+impl Options {
+    /// Whether the module may use an extension, given with its `SPV_`.
+    pub(crate) fn allows(&self, extension: &str) -> bool {
+        self.extensions.is_empty() || self.names(extension)
+    }
+
+    /// Whether an extension is asked for by name.
+    pub(crate) fn names(&self, extension: &str) -> bool {
+        let covers =
+            |name: &String| name == extension || name.eq_ignore_ascii_case("KHR") && extension.starts_with("SPV_KHR_");
+        self.extensions.iter().any(covers)
+    }
+
+    /// Whether mesh shaders use Khronos's extension, and not NVIDIA's.
+    pub(crate) fn uses_ext_mesh_shader(&self) -> bool {
+        self.names("SPV_EXT_mesh_shader") || self.extensions.is_empty() && self.environment.minor_version() >= 4
+    }
+
+    pub(crate) fn uses_nv_ray_tracing(&self) -> bool {
+        self.names("SPV_NV_ray_tracing")
+    }
+}

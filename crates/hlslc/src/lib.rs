@@ -69,3 +69,8 @@ pub fn compile(path: &str, source: SourceText, options: &Options, files: &dyn Fi
 pub fn preprocess(path: &str, source: SourceText, options: &Options, files: &dyn FileSystem) -> Output {
     pipeline::run(path, source, options, files, pipeline::Goal::PreprocessedText)
 }
+
+/// Only finds the files that `source` includes, for [`Output::files_read`].
+pub fn find_dependencies(path: &str, source: SourceText, options: &Options, files: &dyn FileSystem) -> Output {
+    pipeline::run(path, source, options, files, pipeline::Goal::Dependencies)
+}

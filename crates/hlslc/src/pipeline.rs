@@ -7,6 +7,7 @@ use crate::{Diagnostic, Options, Output, prelude};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
+    Dependencies,
     PreprocessedText,
     Object,
 }
@@ -32,6 +33,7 @@ pub fn run(path: &str, source: SourceText, options: &Options, files: &dyn FileSy
     output.files_missing = std::mem::take(&mut unit.files_missing);
     match goal {
         _ if session.diagnostics.has_errors() => {}
+        Goal::Dependencies => {}
         Goal::PreprocessedText => {
             output.text = Some(hlslc_preprocess::print(&unit.tokens, &session.names, &session.sources));
         }

@@ -52,6 +52,7 @@ fn run(line: &CommandLine) -> Result<ExitCode, String> {
             return write::print(version.as_bytes()).map(|()| ExitCode::SUCCESS);
         }
         Action::Compile => hlslc::compile,
+        Action::ListDependencies => hlslc::find_dependencies,
         _ => hlslc::preprocess,
     };
     let input = line.input.as_deref().ok_or("no input file is given; --help explains the command")?;

@@ -1,0 +1,471 @@
+//! Entry points: their execution modes, their interfaces, and the operations that belong to one stage.
+
+use hlslc_interface::semantic::{SystemValue, split_index};
+use hlslc_ir::{Entry, Module, Origin, ResourceId, Space, Value};
+use hlslc_lang::{
+    Domain, Object, Operation, OutputTopology, Partitioning, Qualifiers, Scalar, Stage, Topology, Type, TypeKind,
+};
+use hlslc_source::Diagnostics;
+use rustc_hash::FxHashSet;
+use spirv::{BuiltIn, Capability, ExecutionMode as Mode, ExecutionModel, GlslStd450Op, Op, StorageClass};
+
+use super::Emitter;
+use crate::bindings::{Descriptor, is_flattened};
+use crate::messages::Message;
+use crate::words::{Id, NO_ID, Words, string_words};
+
+/// What is learnt about an entry point while its code is written.
+#[derive(Default)]
+pub struct EntryState {
+    /// None while an exported function is written.
+    pub index: Option<usize>,
+    interface: Vec<Id>,
+    in_interface: FxHashSet<Id>,
+    /// Each mode's instruction, and its operands after the function.
+    modes: Vec<(Op, Words)>,
+    /// The push constants and the shader record that are used.
+    blocks: Vec<ResourceId>,
+    /// The variables for data that goes to other ray tracing shaders, in the order of their locations.
+    pub outgoing: Vec<(StorageClass, Type)>,
+}
+
+impl EntryState {
+    pub fn add_to_interface(&mut self, variable: Id) {
+        if self.in_interface.insert(variable) {
+            self.interface.push(variable);
+        }
+    }
+
+    pub fn add_mode(&mut self, op: Op, words: Words) {
+        if !self.modes.iter().any(|(_, known)| *known == words) {
+            self.modes.push((op, words));
+        }
+    }
+
+    pub fn use_block(&mut self, id: ResourceId, module: &Module, diagnostics: &mut Diagnostics) {
+        if self.blocks.contains(&id) {
+            return;
+        }
+        let is_push = |id: ResourceId| module.resources[id].declaration.is(Qualifiers::PUSH_CONSTANT);
+        if self.blocks.iter().any(|&other| is_push(other) == is_push(id)) {
+            let what = if is_push(id) { "push constant" } else { "shader record" };
+            Message::SecondBlock(what).report(module.resources[id].declaration.location, diagnostics);
+        }
+        self.blocks.push(id);
+    }
+}
+
+impl Emitter<'_> {
+    fn mode(&mut self, mode: Mode, operands: &[u32]) {
+        self.entry.add_mode(Op::ExecutionMode, [mode as u32].iter().chain(operands).copied().collect());
+    }
+
+    pub(super) fn write_entry(&mut self, index: usize) {
+        let entry = &self.module.entries[index];
+        self.entry =
+            EntryState { index: Some(index), outgoing: std::mem::take(&mut self.entry.outgoing), ..Default::default() };
+        self.origin = Origin::at(self.module.functions[entry.main.source].declaration.location);
+        self.require_inline(&entry.attributes.requirements);
+        let model = self.execution_model(entry.stage);
+        self.add_modes(entry);
+        let patch_constants =
+            entry.patch_constants.as_ref().map(|function| self.write_function(function.function, |_| {}));
+        let function = self.write_function(entry.main.function, |this| {
+            patch_constants.into_iter().for_each(|id| this.call_patch_function(id))
+        });
+        self.add_unused_variables(index);
+
+        let name = self.options.entry_name.as_deref().filter(|_| self.module.entries.len() == 1);
+        let mut operands = string_words(name.unwrap_or(&self.names[entry.name]));
+        operands.extend_from_slice(&self.entry.interface);
+        self.out.entry_points.push_parts(Op::EntryPoint as u32, &[model as u32, function], &operands);
+        for (op, words) in &self.entry.modes {
+            self.out.modes.push_parts(*op as u32, &[function], words);
+        }
+    }
+
+    /// Outputs are there even if nothing writes them, and flags can keep more.
+    fn add_unused_variables(&mut self, index: usize) {
+        let (module, options) = (self.module, self.options);
+        for variable in self.stage.list.iter().filter(|variable| variable.entry == index) {
+            if variable.is_output || options.preserve_interface && variable.built_in != Some(BuiltIn::HelperInvocation)
+            {
+                self.global_pointer(variable.global);
+            }
+        }
+        for &global in &module.entries[index].main.variables {
+            if options.preserve_interface && !matches!(module.globals[global].space, Space::Input | Space::Output) {
+                self.global_pointer(global);
+            }
+        }
+        if !(options.preserve_bindings || options.preserve_interface && self.minor_version() >= 4) {
+            return;
+        }
+        for (id, resource) in
+            module.resources.iter().filter(|&(id, _)| self.bindings.get(Descriptor::Resource(id)).is_some())
+        {
+            let count = module.types.flat_length(resource.ty).filter(|_| is_flattened(module, resource, options));
+            for element in (0..count.unwrap_or(1)).map(|element| count.map(|_| element)) {
+                self.resource_variable(id, element);
+                if self.bindings.get(Descriptor::Counter(id)).is_some() {
+                    self.counter_variable(id, element);
+                }
+            }
+        }
+    }
+
+    fn execution_model(&mut self, stage: Stage) -> ExecutionModel {
+        let is_ext = self.options.uses_ext_mesh_shader();
+        match stage {
+            Stage::Geometry => self.require(Capability::Geometry),
+            Stage::Hull | Stage::Domain => self.require(Capability::Tessellation),
+            Stage::Mesh | Stage::Amplification => {
+                self.require(if is_ext { Capability::MeshShadingEXT } else { Capability::MeshShadingNV })
+            }
+            Stage::Node => _ = self.error(Message::NoVulkanForm("work graphs")),
+            _ if stage.is_ray_tracing() => self.require_ray_tracing(),
+            _ => {}
+        }
+        match stage {
+            Stage::Pixel => ExecutionModel::Fragment,
+            Stage::Vertex => ExecutionModel::Vertex,
+            Stage::Geometry => ExecutionModel::Geometry,
+            Stage::Hull => ExecutionModel::TessellationControl,
+            Stage::Domain => ExecutionModel::TessellationEvaluation,
+            Stage::Compute | Stage::Library | Stage::Node => ExecutionModel::GLCompute,
+            Stage::RayGeneration => ExecutionModel::RayGenerationKHR,
+            Stage::Intersection => ExecutionModel::IntersectionKHR,
+            Stage::AnyHit => ExecutionModel::AnyHitKHR,
+            Stage::ClosestHit => ExecutionModel::ClosestHitKHR,
+            Stage::Miss => ExecutionModel::MissKHR,
+            Stage::Callable => ExecutionModel::CallableKHR,
+            Stage::Mesh if is_ext => ExecutionModel::MeshEXT,
+            Stage::Mesh => ExecutionModel::MeshNV,
+            Stage::Amplification if is_ext => ExecutionModel::TaskEXT,
+            Stage::Amplification => ExecutionModel::TaskNV,
+        }
+    }
+
+    fn add_modes(&mut self, entry: &Entry) {
+        match entry.stage {
+            Stage::Pixel => self.add_pixel_modes(entry),
+            Stage::Geometry => self.add_geometry_modes(entry),
+            Stage::Hull | Stage::Domain => self.add_tessellation_modes(entry),
+            Stage::Compute | Stage::Amplification | Stage::Mesh => {
+                self.mode(Mode::LocalSize, &entry.attributes.threads.unwrap_or([1; 3]));
+                (entry.stage == Stage::Mesh).then(|| self.add_mesh_modes(entry));
+            }
+            _ => {}
+        }
+        self.add_named_modes(&entry.attributes.execution_modes);
+        if self.options.maximal_reconvergence {
+            self.require_extension("SPV_KHR_maximal_reconvergence");
+            self.mode(Mode::MaximallyReconvergesKHR, &[]);
+        }
+        let float_controls = [
+            (self.common.ieee_strict, Capability::SignedZeroInfNanPreserve, Mode::SignedZeroInfNanPreserve),
+            (self.common.keeps_denormals == Some(true), Capability::DenormPreserve, Mode::DenormPreserve),
+            (self.common.keeps_denormals == Some(false), Capability::DenormFlushToZero, Mode::DenormFlushToZero),
+        ];
+        for (_, capability, mode) in float_controls.into_iter().filter(|(applies, ..)| *applies) {
+            self.require(capability);
+            self.mode(mode, &[32]);
+        }
+    }
+
+    /// Adds the modes that attributes name, with what they need.
+    fn add_named_modes(&mut self, modes: &[u32]) {
+        let front = Mode::StencilRefUnchangedFrontAMD as u32..=Mode::StencilRefLessFrontAMD as u32;
+        let back = Mode::StencilRefUnchangedBackAMD as u32..=Mode::StencilRefLessBackAMD as u32;
+        for (range, what) in
+            [(&front, "vk::stencil_ref_*_front attribute"), (&back, "vk::stencil_ref_*_back attribute")]
+        {
+            if modes.iter().filter(|mode| range.contains(mode)).count() > 1 {
+                self.error(Message::ConflictingModes(what));
+            }
+        }
+        for &mode in modes {
+            let is_stencil = front.contains(&mode) || back.contains(&mode);
+            if is_stencil {
+                self.require(Capability::StencilExportEXT);
+            }
+            if is_stencil || mode == Mode::EarlyAndLateFragmentTestsAMD as u32 {
+                self.require_extension("SPV_AMD_shader_early_and_late_fragment_tests");
+            } else if mode == Mode::PostDepthCoverage as u32 {
+                self.require(Capability::SampleMaskPostDepthCoverage);
+            }
+            self.entry.add_mode(Op::ExecutionMode, Words::from_elem(mode, 1));
+        }
+    }
+
+    fn add_pixel_modes(&mut self, entry: &Entry) {
+        self.mode(Mode::OriginUpperLeft, &[]);
+        if entry.attributes.early_depth_stencil {
+            self.mode(Mode::EarlyFragmentTests, &[]);
+        }
+        if entry.attributes.wave_ops_include_helper_lanes {
+            self.add_extension("SPV_KHR_maximal_reconvergence");
+            self.require(Capability::QuadControlKHR);
+            self.mode(Mode::MaximallyReconvergesKHR, &[]);
+            self.mode(Mode::RequireFullQuadsKHR, &[]);
+        }
+        if let Some(depth) =
+            self.entry.index.and_then(|index| self.stage.find_built_in(index, BuiltIn::FragDepth, true))
+        {
+            self.mode(Mode::DepthReplacing, &[]);
+            match SystemValue::from_name(split_index(&depth.semantic).0) {
+                Some(SystemValue::DepthGreaterEqual) => self.mode(Mode::DepthGreater, &[]),
+                Some(SystemValue::DepthLessEqual) => self.mode(Mode::DepthLess, &[]),
+                _ => {}
+            }
+        }
+    }
+
+    fn add_geometry_modes(&mut self, entry: &Entry) {
+        self.mode(Mode::OutputVertices, &[entry.attributes.max_vertex_count.unwrap_or(1)]);
+        self.mode(Mode::Invocations, &[entry.attributes.instances.unwrap_or(1)]);
+        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+        for global in entry.main.variables.iter().map(|&global| &self.module.globals[global]) {
+            match (self.module.types.kind(global.ty), global.declaration.qualifiers & Qualifiers::PRIMITIVE_KIND) {
+                (TypeKind::Object(Object::Stream { topology, .. }), _) => outputs.push(match topology {
+                    Topology::Point => Mode::OutputPoints,
+                    Topology::Line => Mode::OutputLineStrip,
+                    Topology::Triangle => Mode::OutputTriangleStrip,
+                }),
+                (_, Qualifiers::POINT) => inputs.push(Mode::InputPoints),
+                (_, Qualifiers::LINE) => inputs.push(Mode::InputLines),
+                (_, Qualifiers::LINE_ADJACENT) => inputs.push(Mode::InputLinesAdjacency),
+                (_, Qualifiers::TRIANGLE) => inputs.push(Mode::Triangles),
+                (_, Qualifiers::TRIANGLE_ADJACENT) => inputs.push(Mode::InputTrianglesAdjacency),
+                _ => {}
+            }
+        }
+        for (mut modes, what) in [(inputs, "kind of input primitive"), (outputs, "kind of output stream")] {
+            modes.dedup();
+            match modes[..] {
+                [mode] => self.mode(mode, &[]),
+                [] => {
+                    _ = self.error(Message::NoVulkanForm(
+                        "a geometry shader without an input primitive or an output stream",
+                    ))
+                }
+                _ => _ = self.error(Message::ConflictingModes(what)),
+            }
+        }
+    }
+
+    fn add_tessellation_modes(&mut self, entry: &Entry) {
+        let attributes = &entry.attributes;
+        let domain = attributes.domain.map(|domain| match domain {
+            Domain::Isoline => Mode::Isolines,
+            Domain::Triangle => Mode::Triangles,
+            Domain::Quad => Mode::Quads,
+        });
+        domain.inspect(|&mode| self.mode(mode, &[]));
+        if entry.stage == Stage::Domain {
+            return;
+        }
+        match attributes.partitioning {
+            Some(Partitioning::Integer) => self.mode(Mode::SpacingEqual, &[]),
+            Some(Partitioning::FractionalEven) => self.mode(Mode::SpacingFractionalEven, &[]),
+            Some(Partitioning::FractionalOdd) => self.mode(Mode::SpacingFractionalOdd, &[]),
+            Some(Partitioning::Pow2) => _ = self.error(Message::NoVulkanForm("the partitioning \"pow2\"")),
+            None => {}
+        }
+        match attributes.output_topology {
+            Some(OutputTopology::Point) => self.mode(Mode::PointMode, &[]),
+            Some(OutputTopology::TriangleClockwise) => self.mode(Mode::VertexOrderCw, &[]),
+            Some(OutputTopology::TriangleCounterClockwise) => self.mode(Mode::VertexOrderCcw, &[]),
+            _ => {}
+        }
+        attributes.output_control_points.inspect(|&count| self.mode(Mode::OutputVertices, &[count]));
+    }
+
+    fn add_mesh_modes(&mut self, entry: &Entry) {
+        let topology = match entry.attributes.output_topology {
+            Some(OutputTopology::Point) => Mode::OutputPoints,
+            Some(OutputTopology::Line) => Mode::OutputLinesEXT,
+            _ => Mode::OutputTrianglesEXT,
+        };
+        self.mode(topology, &[]);
+        for (qualifier, mode) in
+            [(Qualifiers::VERTICES, Mode::OutputVertices), (Qualifiers::INDICES, Mode::OutputPrimitivesEXT)]
+        {
+            let mut parameters = entry.main.variables.iter().map(|&global| &self.module.globals[global]);
+            match parameters.find(|global| global.declaration.is(qualifier)) {
+                Some(array) => self.mode(mode, &[self.module.types.member_count(array.ty)]),
+                None => _ = self.error(Message::NoVulkanForm("a mesh shader without 'vertices' and 'indices'")),
+            }
+        }
+    }
+
+    /// When all control points are written, the first invocation computes the patch constants.
+    fn call_patch_function(&mut self, function: Id) {
+        let Some(invocation) =
+            self.entry.index.and_then(|index| self.stage.find_built_in(index, BuiltIn::InvocationId, false))
+        else {
+            return;
+        };
+        let (group, own, no_memory) =
+            (self.memory_scope(true), self.u32_id(spirv::Scope::Invocation as u32), self.u32_id(0));
+        self.code.push(Op::ControlBarrier, &[group, own, no_memory]);
+        let pointer = self.global_pointer(invocation.global);
+        let (number, zero) = (self.load(&pointer), self.splat_constant(pointer.ty, 0));
+        let is_first = self.emit(Op::IEqual, Type::BOOL, &[number, zero]);
+        let (then, merge) = (self.out.new_id(), self.out.new_id());
+        self.code.push(Op::SelectionMerge, &[merge, 0]);
+        self.code.push(Op::BranchConditional, &[is_first, then, merge]);
+        self.begin_block(then);
+        self.emit(Op::FunctionCall, Type::VOID, &[function]);
+        self.code.push(Op::Branch, &[merge]);
+        self.begin_block(merge);
+    }
+
+    /// Notes that the code takes derivatives, for which a thread group must say how it forms quads.
+    pub(super) fn need_derivatives(&mut self) {
+        let stage = self.current_stage();
+        let threads = match (stage, self.entry.index) {
+            (Stage::Pixel, _) | (_, None) => return,
+            (Stage::Compute | Stage::Mesh | Stage::Amplification, Some(index)) => {
+                self.module.entries[index].attributes.threads
+            }
+            _ => {
+                self.error(Message::WrongStage("an operation that needs derivatives", stage));
+                return;
+            }
+        };
+        let (capability, mode) = match threads.unwrap_or([1; 3]) {
+            [x, 1, 1] if x % 4 == 0 => (Capability::ComputeDerivativeGroupLinearKHR, Mode::DerivativeGroupLinearKHR),
+            [x, y, _] if x % 2 == 0 && y % 2 == 0 => {
+                (Capability::ComputeDerivativeGroupQuadsKHR, Mode::DerivativeGroupQuadsKHR)
+            }
+            _ => {
+                self.error(Message::DerivativeGroup);
+                return;
+            }
+        };
+        const NVIDIA: &str = "SPV_NV_compute_shader_derivatives";
+        self.require_extension(if self.options.names(NVIDIA) { NVIDIA } else { "SPV_KHR_compute_shader_derivatives" });
+        self.require(capability);
+        self.mode(mode, &[]);
+    }
+
+    /// Starts the part of a pixel shader that runs in the order of the primitives.
+    pub(super) fn begin_interlock(&mut self) {
+        let stage = self.current_stage();
+        let Some(index) = self.entry.index.filter(|_| stage == Stage::Pixel) else {
+            self.error(Message::WrongStage("a rasterizer-ordered view", stage));
+            return;
+        };
+        let has = |built_in| self.stage.find_built_in(index, built_in, false).is_some();
+        let (capability, mode) = if has(BuiltIn::ShadingRateKHR) {
+            (Capability::FragmentShaderShadingRateInterlockEXT, Mode::ShadingRateInterlockOrderedEXT)
+        } else if has(BuiltIn::SampleId) {
+            (Capability::FragmentShaderSampleInterlockEXT, Mode::SampleInterlockOrderedEXT)
+        } else {
+            (Capability::FragmentShaderPixelInterlockEXT, Mode::PixelInterlockOrderedEXT)
+        };
+        self.require(capability);
+        self.mode(mode, &[]);
+        self.code.push(Op::BeginInvocationInterlockEXT, &[]);
+    }
+
+    pub(super) fn stage_operation(&mut self, operation: Operation, ty: Type, operands: &[Value]) -> Option<Id> {
+        use Operation::*;
+        Some(match operation {
+            Ddx => self.derivative(Op::DPdx, ty, operands[0]),
+            Ddy => self.derivative(Op::DPdy, ty, operands[0]),
+            DdxCoarse => self.derivative(Op::DPdxCoarse, ty, operands[0]),
+            DdyCoarse => self.derivative(Op::DPdyCoarse, ty, operands[0]),
+            DdxFine => self.derivative(Op::DPdxFine, ty, operands[0]),
+            DdyFine => self.derivative(Op::DPdyFine, ty, operands[0]),
+            Fwidth => self.derivative(Op::Fwidth, ty, operands[0]),
+            Discard => self.discard(),
+            IsHelperLane if self.current_stage() != Stage::Pixel => self.splat_constant(ty, 0),
+            IsHelperLane if self.minor_version() >= 6 => self.load_built_in(BuiltIn::HelperInvocation, ty),
+            IsHelperLane => {
+                self.add_extension("SPV_EXT_demote_to_helper_invocation");
+                self.require(Capability::DemoteToHelperInvocation);
+                self.emit(Op::IsHelperInvocationEXT, ty, &[])
+            }
+            EvaluateCentroid => self.interpolate(operation, GlslStd450Op::InterpolateAtCentroid, ty, operands),
+            EvaluateAtSample => self.interpolate(operation, GlslStd450Op::InterpolateAtSample, ty, operands),
+            EvaluateSnapped => self.interpolate(operation, GlslStd450Op::InterpolateAtOffset, ty, operands),
+            AttributeAtVertex => {
+                let mut pointer = self.input_pointer(operation, operands[0]);
+                *pointer.chain.get_mut(1)? = self.integer_id(operands[1]);
+                pointer.is_fixed &= operands[1].is_constant();
+                self.load(&pointer)
+            }
+            EmitVertex => self.on_stream(Op::EmitVertex, Op::EmitStreamVertex, operands[0]),
+            RestartStrip => self.on_stream(Op::EndPrimitive, Op::EndStreamPrimitive, operands[0]),
+            SetMeshOutputCounts if self.options.uses_ext_mesh_shader() => self.command(Op::SetMeshOutputsEXT, operands),
+            SetMeshOutputCounts => self.store_built_in(BuiltIn::PrimitiveCountNV, operands[1]),
+            DispatchMesh => self.dispatch_mesh(operands),
+            _ => return None,
+        })
+    }
+
+    /// Vulkan takes derivatives only of 32-bit floats.
+    fn derivative(&mut self, op: Op, ty: Type, operand: Value) -> Id {
+        self.need_derivatives();
+        if !matches!(op, Op::DPdx | Op::DPdy | Op::Fwidth) {
+            self.require(Capability::DerivativeControl);
+        }
+        let (wide, operand) = (ty.with_element(Scalar::F32), self.id_as(operand, Scalar::F32));
+        let result = self.emit(op, wide, &[operand]);
+        self.convert(result, wide, ty.element())
+    }
+
+    fn discard(&mut self) -> Id {
+        let stage = self.current_stage();
+        if !matches!(stage, Stage::Pixel | Stage::Library) {
+            self.error(Message::WrongStage("'discard' or 'clip'", stage));
+        } else if self.minor_version() >= 6 || self.options.names("SPV_EXT_demote_to_helper_invocation") {
+            self.require(Capability::DemoteToHelperInvocation);
+            self.code.push(Op::DemoteToHelperInvocation, &[]);
+        } else {
+            self.terminate(Op::Kill, &[]);
+        }
+        NO_ID
+    }
+
+    fn interpolate(&mut self, operation: Operation, instruction: GlslStd450Op, ty: Type, operands: &[Value]) -> Id {
+        let pointer = self.input_pointer(operation, operands[0]);
+        if super::types::native(ty.element()) != Scalar::F32 {
+            return self.error(Message::NoVulkanForm("the interpolation of anything but 32-bit floats"));
+        }
+        self.require(Capability::InterpolationFunction);
+        let mut ids = Words::from_elem(self.address(&pointer), 1);
+        ids.extend(self.ids(&operands[1..]));
+        self.emit_glsl(instruction, ty, &ids)
+    }
+
+    /// With several streams, each instruction names its own.
+    fn on_stream(&mut self, only: Op, one_of_several: Op, stream: Value) -> Id {
+        let streams = &self.stage.streams;
+        let number = streams.iter().find(|&&(global, _)| self.body.op(stream) == hlslc_ir::Op::Global(global));
+        if let Some(&(_, number)) = number.filter(|_| streams.iter().any(|&(_, number)| number > 0)) {
+            self.require(Capability::GeometryStreams);
+            let number = self.u32_id(number);
+            self.code.push(one_of_several, &[number]);
+        } else {
+            self.code.push(only, &[]);
+        }
+        NO_ID
+    }
+
+    fn dispatch_mesh(&mut self, operands: &[Value]) -> Id {
+        let (mut ids, place) = (self.ids(&operands[..3]), operands[3]);
+        ids.push(match self.whole_shared_variable(place) {
+            Some(global) => self.global_pointer(global).chain[0],
+            None => self.send(StorageClass::TaskPayloadWorkgroupEXT, place).0,
+        });
+        self.barrier(spirv::MemorySemantics::WORKGROUP_MEMORY, false, true);
+        if !self.options.uses_ext_mesh_shader() {
+            return self.error(Message::ExtensionNotAllowed("SPV_EXT_mesh_shader"));
+        }
+        self.terminate(Op::EmitMeshTasksEXT, &ids);
+        NO_ID
+    }
+}

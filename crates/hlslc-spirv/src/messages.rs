@@ -1,0 +1,124 @@
+//! Everything that the SPIR-V back end says.
+
+use std::fmt;
+
+use hlslc_interface::semantic::SignaturePoint;
+use hlslc_lang::{Operation, Stage};
+use hlslc_source::{Diagnostics, Location};
+
+use crate::{Environment, Slot};
+
+pub enum Message<'a> {
+    /// Something that Vulkan has no form for, as a noun phrase.
+    NoVulkanForm(&'a str),
+    NoVulkanOperation(Operation),
+    NeedsEnvironment(&'a str, Environment),
+    ExtensionNotAllowed(&'a str),
+    WrongStage(&'a str, Stage),
+    Undefined(&'a str),
+    InstructionTooLong,
+
+    NoSemantic(&'a str),
+    UnknownSystemValue(&'a str),
+    MisplacedSemantic(&'a str, SignaturePoint),
+    DuplicateSemantic(&'a str),
+    NotStageData(&'a str),
+    StageType(&'a str, &'a str),
+    IntegerInterpolation,
+    Barycentrics,
+    UnknownBuiltIn(&'a str),
+    MisplacedBuiltIn(&'a str, SignaturePoint),
+    BuiltInWithLocation,
+    BadBlendIndex,
+    SomeLocationsMissing(&'a str),
+    LocationTaken(u32, &'a str),
+    ConflictingModes(&'a str),
+    DerivativeGroup,
+
+    NoRegisterBinding(&'a str),
+    NeedsBindingFlag(&'a str, &'a str),
+    UncombinedSampler(Slot),
+    SecondBlock(&'a str),
+    Overlap(&'a str, &'a str),
+    MisalignedMember(&'a str, u32),
+    UnknownImageFormat(&'a str),
+    ImageFormatMismatch(&'a str),
+    NoAttachmentIndex,
+    VariableOffset,
+    VariableFlattenedIndex,
+    NotConstant(&'a str),
+}
+
+impl Message<'_> {
+    #[cold]
+    pub fn report(self, location: Location, diagnostics: &mut Diagnostics) {
+        diagnostics.error(location, self);
+    }
+}
+
+impl From<Message<'_>> for String {
+    fn from(message: Message) -> String {
+        message.to_string()
+    }
+}
+
+impl fmt::Display for Message<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        use Message::*;
+        match self {
+            NoVulkanForm(what) => write!(f, "SPIR-V for Vulkan cannot express {what}"),
+            NoVulkanOperation(operation) => match hlslc_lang::intrinsic::of_operation(*operation) {
+                Some(intrinsic) => write!(f, "SPIR-V for Vulkan cannot express this use of '{}'", intrinsic.name()),
+                None => write!(f, "SPIR-V for Vulkan cannot express this operation ({operation:?})"),
+            },
+            NeedsEnvironment(what, least) => write!(f, "{what} needs -fspv-target-env={} or later", least.name()),
+            ExtensionNotAllowed(name) => write!(f, "this needs an extension; allow it with -fspv-extension={name}"),
+            WrongStage(what, stage) => write!(f, "{what} cannot be used in a {} shader", stage.name()),
+            Undefined(name) => write!(f, "'{name}' is called but has no definition"),
+            InstructionTooLong => write!(f, "a constant, struct or switch exceeds SPIR-V's limit of 65535 words"),
+
+            NoSemantic(name) => write!(f, "'{name}' passes between stages, so it needs a semantic"),
+            UnknownSystemValue(name) => write!(f, "'{name}' is not a system value"),
+            MisplacedSemantic(name, point) => write!(f, "'{name}' cannot be {}", point.description()),
+            DuplicateSemantic(name) => write!(f, "the semantic '{name}' is used more than once"),
+            NotStageData(name) => write!(f, "'{name}' has a type that cannot pass between stages"),
+            StageType(name, wanted) => write!(f, "'{name}' must be {wanted}"),
+            IntegerInterpolation => write!(f, "integers cannot be interpolated; only 'nointerpolation' is allowed"),
+            Barycentrics => write!(
+                f,
+                "SV_Barycentrics must be interpolated, and be at most two inputs, 0 and 1, one of them 'noperspective'"
+            ),
+            UnknownBuiltIn(name) => write!(f, "vk::builtin does not know '{name}'"),
+            MisplacedBuiltIn(name, point) => write!(f, "the built-in {name} cannot be {}", point.description()),
+            BuiltInWithLocation => write!(f, "vk::builtin and vk::location cannot be used together"),
+            BadBlendIndex => write!(f, "vk::index must be 0 or 1, on a pixel shader's output with vk::location(0)"),
+            SomeLocationsMissing(name) => write!(f, "'{name}' needs a vk::location, because others beside it have one"),
+            LocationTaken(location, other) => write!(f, "location {location} is already taken by '{other}'"),
+            ConflictingModes(what) => write!(f, "an entry point can have only one {what}"),
+            DerivativeGroup => write!(
+                f,
+                "derivatives need thread groups made of quads: numthreads(4 * N, 1, 1), or even numbers in X and Y"
+            ),
+
+            NoRegisterBinding(name) => write!(f, "'{name}' needs a register, and a -fvk-bind-register for it"),
+            NeedsBindingFlag(what, flag) => write!(f, "with -fvk-bind-register, {what} needs {flag}"),
+            UncombinedSampler(Slot { set, binding }) => write!(
+                f,
+                "vk::combinedImageSampler must be on both a texture and a sampler at set {set}, binding {binding}"
+            ),
+            SecondBlock(what) => write!(f, "an entry point can use only one {what} block"),
+            Overlap(name, other) => write!(f, "the offset of '{name}' makes it overlap '{other}'"),
+            MisalignedMember(name, alignment) => {
+                write!(f, "in this buffer layout, the offset of '{name}' must be a multiple of {alignment}")
+            }
+            UnknownImageFormat(name) => write!(f, "vk::image_format does not know '{name}'"),
+            ImageFormatMismatch(name) => write!(f, "the image format '{name}' does not fit the texel type"),
+            NoAttachmentIndex => write!(f, "a subpass input needs a vk::input_attachment_index"),
+            VariableOffset => write!(f, "in Vulkan the offset of a sample must be constant"),
+            VariableFlattenedIndex => {
+                write!(f, "with -fspv-flatten-resource-arrays, the index of a resource must be constant")
+            }
+            NotConstant(what) => write!(f, "{what} must be constant"),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The locations of an entry point's variables.
+
+use hlslc_ir::Module;
+use hlslc_lang::{Stage, Type, Types};
+use hlslc_source::Diagnostics;
+use spirv::Decoration;
+
+use super::StageVariable;
+use crate::Options;
+use crate::layout::true_matrix;
+use crate::messages::Message;
+
+/// How many locations a value takes.
+pub fn count(types: &Types, ty: Type) -> u32 {
+    let numeric = types.innermost(ty);
+    let (vectors, lanes) = true_matrix(numeric).unwrap_or((1, numeric.lanes()));
+    let each = vectors * (lanes * numeric.element().bytes()).div_ceil(16);
+    each.saturating_mul(types.flat_length(ty).unwrap_or(1))
+}
+
+pub fn assign(
+    variables: &mut [StageVariable],
+    stage: Stage,
+    module: &Module,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) {
+    let annotations = |variable: &StageVariable| module.globals[variable.global].declaration.annotations();
+    let is_placed_by_source = |variable: &StageVariable| {
+        let placing = [Decoration::BuiltIn as u32, Decoration::Location as u32];
+        annotations(variable).decorations.iter().any(|inline| placing.contains(&inline.decoration))
+    };
+    for is_output in [false, true] {
+        let needs_location = |each: &&mut StageVariable| each.is_output == is_output && each.built_in.is_none();
+        let mut list: Vec<_> =
+            variables.iter_mut().filter(needs_location).filter(|each| !is_placed_by_source(each)).collect();
+        // Hull and domain shaders declare their shared data in different orders, so it is matched by name.
+        if options.alphabetical_locations || stage == if is_output { Stage::Hull } else { Stage::Domain } {
+            list.sort_by(|a, b| a.semantic.cmp(&b.semantic));
+        }
+        let is_explicit = list.iter().any(|variable| annotations(variable).location.is_some());
+        let mut next = 0_u32;
+        for position in 0..list.len() {
+            let (earlier, [variable, ..]) = list.split_at_mut(position) else { continue };
+            let own = annotations(variable);
+            if own.index.is_some_and(|index| index > 1 || stage != Stage::Pixel || own.location != Some(0)) {
+                Message::BadBlendIndex.report(variable.source, diagnostics);
+            }
+            if is_explicit && own.location.is_none() {
+                return Message::SomeLocationsMissing(&variable.semantic).report(variable.source, diagnostics);
+            }
+            let start = own.location.or(variable.target).unwrap_or(next);
+            next = start.saturating_add(variable.location_count);
+            variable.location = Some(start);
+            let overlaps = |other: &&&mut StageVariable| {
+                annotations(other).index.unwrap_or(0) == own.index.unwrap_or(0)
+                    && other.location.is_some_and(|at| at < next && start < at.saturating_add(other.location_count))
+            };
+            if let Some(other) = earlier.iter().find(overlaps) {
+                let shared = start.max(other.location.unwrap_or(0));
+                Message::LocationTaken(shared, &other.semantic).report(variable.source, diagnostics);
+            }
+        }
+    }
+}
