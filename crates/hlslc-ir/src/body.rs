@@ -127,6 +127,10 @@ impl ops::IndexMut<Value> for Body {
 }
 
 impl Body {
+    pub fn with_capacity(insts: usize) -> Body {
+        Body { insts: Vec::with_capacity(insts), operands: Vec::with_capacity(2 * insts), regions: PrimaryMap::new() }
+    }
+
     /// The number of positions, with those of removed instructions.
     pub fn len(&self) -> usize {
         self.insts.len()

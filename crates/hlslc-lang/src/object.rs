@@ -103,6 +103,8 @@ pub struct InlineInstruction {
     pub set: Option<String>,
     /// A bit for each `vk::ext_literal` parameter.
     pub literals: u64,
+    /// A bit for each `vk::ext_reference` parameter.
+    pub references: u64,
     pub decorations: Vec<InlineDecoration>,
     pub requirements: InlineRequirements,
 }
