@@ -130,6 +130,7 @@ predefined_names! {
     TECHNIQUE_11 = "technique11",
     SAMPLER_STATE = "sampler_state",
     VK = "vk",
+    STD = "std",
 }
 
 impl Name {

@@ -120,14 +120,24 @@ impl Parser<'_> {
         Ok(Some(TemplateParameter { name, location, value_type, default }))
     }
 
-    /// The declared name. The checker enters the scope that it names before [`Self::declarator_rest`].
+    /// The declared name, which is empty for a bit field that only pads.
     #[inline]
     pub fn declarator_name(&mut self) -> Result<Path> {
         self.refuse_pointer()?;
-        self.path(PathPlace::Unknown)
+        let is_padding = self.at(T::Colon);
+        if is_padding { Ok(Path::simple(Name::EMPTY, self.token.location)) } else { self.path(PathPlace::Unknown) }
     }
 
-    pub fn declarator(&mut self) -> Result<Declarator> {
+    /// A function's declarator, which its body or the end of its declaration must follow.
+    pub fn function_declarator(&mut self) -> Result<Declarator> {
+        let declarator = self.declarator()?;
+        match self.token.kind {
+            T::LeftBrace | T::Semicolon | T::Comma => Ok(declarator),
+            _ => Err(self.expected("the function's body or ';'")),
+        }
+    }
+
+    fn declarator(&mut self) -> Result<Declarator> {
         let path = self.declarator_name()?;
         self.declarator_rest(path)
     }

@@ -42,11 +42,24 @@ impl<'a> Number<'a> {
     pub fn parse(text: &'a str) -> Result<Number<'a>, NumberError> {
         let is_swizzle = |part: &str| !part.is_empty() && part.bytes().all(|byte| matches!(byte, b'x' | b'r'));
         let (text, swizzle) = text.rsplit_once('.').filter(|(_, part)| is_swizzle(part)).unwrap_or((text, ""));
-        let is_float = !matches!(text.as_bytes(), [b'0', b'x' | b'X', ..])
-            && text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'));
+        let exponent = if is_hexadecimal(text) { b'p' } else { b'e' };
+        let is_float = text.bytes().any(|byte| byte == b'.' || byte.to_ascii_lowercase() == exponent);
         let (value, suffix) = if is_float { float(text)? } else { integer(text)? };
         Ok(Number { value, suffix, swizzle })
     }
+}
+
+fn is_hexadecimal(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0', b'x' | b'X', ..])
+}
+
+/// `0x1.8p-3`.
+fn hexadecimal_float(text: &str) -> Option<f64> {
+    let (digits, exponent) = text[2..].split_once(['p', 'P'])?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let scale = exponent.parse::<i32>().ok()?.saturating_sub(4 * fraction.len() as i32);
+    let mantissa = u128::from_str_radix(&[whole, fraction].concat(), 16).ok()?;
+    Some(libm::ldexp(mantissa as f64, scale))
 }
 
 fn integer(text: &str) -> Result<(NumberValue, NumberSuffix), NumberError> {
@@ -74,7 +87,10 @@ fn integer(text: &str) -> Result<(NumberValue, NumberSuffix), NumberError> {
 fn float(text: &str) -> Result<(NumberValue, NumberSuffix), NumberError> {
     let (digits, suffix) = match text.strip_prefix("1.#INF") {
         Some(suffix) => ("inf", suffix),
-        None => text.split_at(text.find(['f', 'F', 'h', 'H', 'l', 'L']).unwrap_or(text.len())),
+        None => {
+            let exponent = text.find(['p', 'P']).unwrap_or(0);
+            text.split_at(text[exponent..].find(['f', 'F', 'h', 'H', 'l', 'L']).map_or(text.len(), |at| exponent + at))
+        }
     };
     let suffix = match suffix {
         "" => NumberSuffix::None,
@@ -84,8 +100,12 @@ fn float(text: &str) -> Result<(NumberValue, NumberSuffix), NumberError> {
         "l" | "L" | "f64" | "F64" => NumberSuffix::Long,
         _ => return Err(NumberError::Malformed),
     };
-    let value = if suffix == NumberSuffix::Float { digits.parse::<f32>().map(f64::from) } else { digits.parse() };
-    Ok((NumberValue::Float(value.map_err(|_| NumberError::Malformed)?), suffix))
+    let value = match suffix {
+        _ if is_hexadecimal(digits) => hexadecimal_float(digits),
+        NumberSuffix::Float => digits.parse::<f32>().ok().map(f64::from),
+        _ => digits.parse().ok(),
+    };
+    Ok((NumberValue::Float(value.ok_or(NumberError::Malformed)?), suffix))
 }
 
 /// Appends what a string or character token stands for: its text without quotes, with escapes replaced.
@@ -148,6 +168,7 @@ mod tests {
     #[test]
     fn floats_are_rounded_once() {
         assert_eq!(parts("0.1f.rr"), (NumberValue::Float(0.1f32.into()), NumberSuffix::Float, "rr"));
+        assert_eq!(parts("0x1.fp-1f"), (NumberValue::Float(0.96875), NumberSuffix::Float, ""));
         assert_eq!(parts("1e2"), (NumberValue::Float(100.0), NumberSuffix::None, ""));
         assert_eq!(parts("1.#INF"), (NumberValue::Float(f64::INFINITY), NumberSuffix::None, ""));
     }

@@ -116,4 +116,33 @@ impl Parser<'_> {
         }
         self.skip_braces().map(drop)
     }
+
+    /// Passes over a function from its `(`, and gives its body if it has one. Stops before a prototype's `;` or `,`.
+    pub fn skip_function(&mut self) -> Result<Option<TokenRange>> {
+        let mut depth = 0;
+        for (token, position) in self.tokens[self.cursor.position as usize..].iter().zip(self.cursor.position..) {
+            match token.kind {
+                T::LeftParen => depth += 1,
+                T::RightParen => depth -= 1,
+                T::PackMatrix => self.host.pack_matrix(position, token.name == Name::ROW_MAJOR),
+                T::LeftBrace | T::Comma if depth > 0 => {}
+                T::LeftBrace | T::Comma | T::Semicolon | T::End => {
+                    self.seek(Cursor::at(position));
+                    break;
+                }
+                _ => {}
+            }
+        }
+        if depth > 0 {
+            return Err(self.error(Message::ExpectedToken(T::RightParen, self.token)));
+        }
+        self.at(T::LeftBrace).then(|| self.skip_braces()).transpose()
+    }
+
+    pub fn skip_to_semicolon(&mut self) -> Result<()> {
+        while !self.at(T::Semicolon) && !self.at(T::End) {
+            self.advance();
+        }
+        self.expect(T::Semicolon)
+    }
 }

@@ -72,11 +72,14 @@ impl Parser<'_> {
         Ok(value)
     }
 
-    /// The `while (` after the body of a `do`.
-    pub fn do_while(&mut self) -> Result<()> {
+    /// The `while (condition);` after the body of a `do`.
+    pub fn do_while(&mut self) -> Result<Id<Expression>> {
         if !self.eat_word(Name::WHILE) {
             return Err(self.expected("'while'"));
         }
-        self.expect(T::LeftParen)
+        self.expect(T::LeftParen)?;
+        let condition = self.expression()?;
+        self.expect(T::RightParen)?;
+        self.expect(T::Semicolon).map(|()| condition)
     }
 }

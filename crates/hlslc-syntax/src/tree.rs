@@ -55,7 +55,7 @@ pub struct TemplateParameter {
 
 bitflags::bitflags! {
     /// The words that may surround a type's name.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Modifiers: u64 {
         const CONST = 1 << 0;
         const STATIC = 1 << 1;

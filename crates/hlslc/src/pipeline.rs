@@ -1,9 +1,10 @@
 //! The stages of a compilation, in order.
 
 use hlslc_preprocess::Preprocessed;
+use hlslc_sema::tree::Program;
 use hlslc_source::{Diagnostics, FileSystem, Location, Names, SourceText, Sources};
 
-use crate::{Diagnostic, Options, Output, prelude};
+use crate::{Diagnostic, Linkage, Options, Output, Target, prelude};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
@@ -57,8 +58,28 @@ impl Session<'_> {
     }
 
     /// From tokens to the object and its listing.
-    fn translate(&mut self, _unit: Preprocessed, _output: &mut Output) {
+    fn translate(&mut self, unit: Preprocessed, _output: &mut Output) {
+        let _program = self.check(&unit);
+        if self.diagnostics.has_errors() {
+            return;
+        }
         self.diagnostics.error(Location::NONE, "code generation is not implemented");
+    }
+
+    fn check(&mut self, unit: &Preprocessed) -> Program {
+        let options = self.options;
+        let options = hlslc_sema::Options {
+            profile: options.profile,
+            entry: &options.entry,
+            version: options.language,
+            enable_16bit_types: options.enable_16bit_types,
+            row_major: options.row_major,
+            spirv: options.target == Target::Spirv,
+            check_unused: options.check_unused,
+            backward_compatible: options.backward_compatible,
+            external_linkage: options.default_linkage == Some(Linkage::External),
+        };
+        hlslc_sema::check(&unit.tokens, &options, &mut self.names, &self.sources, &mut self.diagnostics)
     }
 
     /// Applies the warning flags. An error of any kind leaves no object.

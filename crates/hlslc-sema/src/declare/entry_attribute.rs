@@ -1,0 +1,205 @@
+//! The attributes of functions, most of which describe an entry point.
+
+use super::annotation::Subject;
+use super::function::FunctionAttributes;
+use super::signature::Signature;
+use crate::checker::Checker;
+use crate::messages::Message;
+use hlslc_lang::{Domain, EntryAttributes, InlineInstruction, NodeAttributes, NodeLaunch, OutputTopology};
+use hlslc_lang::{Partitioning, RootSignatureText, ShaderModel, Stage, WaveSize};
+use hlslc_syntax::{Attribute, List, Parameter, Result};
+
+const DOMAINS: &[(&str, Domain)] = &[("isoline", Domain::Isoline), ("tri", Domain::Triangle), ("quad", Domain::Quad)];
+const PARTITIONINGS: &[(&str, Partitioning)] = &[
+    ("integer", Partitioning::Integer),
+    ("pow2", Partitioning::Pow2),
+    ("fractional_odd", Partitioning::FractionalOdd),
+    ("fractional_even", Partitioning::FractionalEven),
+];
+const TOPOLOGIES: &[(&str, OutputTopology)] = &[
+    ("point", OutputTopology::Point),
+    ("line", OutputTopology::Line),
+    ("triangle", OutputTopology::Triangle),
+    ("triangle_cw", OutputTopology::TriangleClockwise),
+    ("triangle_ccw", OutputTopology::TriangleCounterClockwise),
+];
+const LAUNCHES: &[(&str, NodeLaunch)] = &[
+    ("broadcasting", NodeLaunch::Broadcasting),
+    ("coalescing", NodeLaunch::Coalescing),
+    ("thread", NodeLaunch::Thread),
+];
+
+/// The SPIR-V execution mode that an attribute stands for.
+fn execution_mode(name: &str) -> Option<u32> {
+    Some(match name {
+        "vk::post_depth_coverage" => 4446,
+        "vk::early_and_late_tests" => 5017,
+        "vk::depth_unchanged" => 16,
+        "vk::stencil_ref_unchanged_front" => 5079,
+        "vk::stencil_ref_greater_equal_front" => 5080,
+        "vk::stencil_ref_less_equal_front" => 5081,
+        "vk::stencil_ref_unchanged_back" => 5082,
+        "vk::stencil_ref_greater_equal_back" => 5083,
+        "vk::stencil_ref_less_equal_back" => 5084,
+        _ => return None,
+    })
+}
+
+impl Checker<'_> {
+    pub(super) fn function_attributes(
+        &mut self,
+        signature: &mut Signature,
+        attributes: List<Attribute>,
+        parameters: List<Parameter>,
+    ) -> Result<()> {
+        if attributes.is_empty() {
+            return Ok(());
+        }
+        let mut all = Box::<FunctionAttributes>::default();
+        let mut instruction = None;
+        for attribute in attributes.iter() {
+            let attribute = &self.tree[attribute].clone();
+            let Some(name) = self.attribute_name(attribute) else { continue };
+            match name.as_str() {
+                "noinline" => signature.function.no_inline = true,
+                "patchconstantfunc" => {
+                    all.patch_constant_function = Some((self.attribute_string(attribute, 0)?, attribute.location));
+                }
+                "vk::ext_instruction" => {
+                    let set = attribute.arguments.get(1).map(|_| self.attribute_string(attribute, 1)).transpose()?;
+                    instruction = Some((self.attribute_number(attribute, 0)?, set.filter(|set| !set.is_empty())));
+                }
+                "vk::ext_type_def" => {
+                    all.defined_type = Some(self.attribute_number(attribute, 0)?);
+                    instruction = Some((self.attribute_number(attribute, 1)?, None));
+                }
+                _ if self.entry_attribute(&mut all.entry, &name, attribute)? => {}
+                _ if self.data_attribute(
+                    &mut signature.function.declaration,
+                    Subject::Function,
+                    &name,
+                    attribute,
+                )? => {}
+                _ => self.unknown_attribute(attribute),
+            }
+        }
+        let annotations = signature.function.declaration.annotations();
+        all.entry.requirements = annotations.requirements.clone();
+        if let Some((opcode, set)) = instruction {
+            let is_literal = |parameter: &Parameter| {
+                self.tree[parameter.attributes].iter().any(|it| &self.names[it.name] == "ext_literal")
+            };
+            let literals = self.tree[parameters].iter().rev().fold(0, |bits, it| bits << 1 | u64::from(is_literal(it)));
+            let (decorations, requirements) = (annotations.decorations.clone(), annotations.requirements.clone());
+            all.instruction = Some(self.program.inline_instructions.len() as u16);
+            self.program.inline_instructions.push(InlineInstruction {
+                opcode,
+                set,
+                literals,
+                decorations,
+                requirements,
+            });
+        }
+        signature.routine.attributes = Some(all);
+        Ok(())
+    }
+
+    /// Applies an attribute that describes an entry point, and tells whether it was one.
+    fn entry_attribute(&mut self, entry: &mut EntryAttributes, name: &str, attribute: &Attribute) -> Result<bool> {
+        match name {
+            "shader" => entry.stage = Some(self.stage(attribute, entry.stage)?),
+            "numthreads" => entry.threads = Some(self.triple(attribute)?),
+            "wavesize" => entry.wave_size = Some(self.wave_size(attribute)?),
+            "rootsignature" => {
+                let argument = self.attribute_argument(attribute, 0)?;
+                let location = self.tree[argument].location;
+                entry.root_signature = Some(RootSignatureText { text: self.constant_string(argument)?, location });
+            }
+            "earlydepthstencil" => entry.early_depth_stencil = true,
+            "waveopsincludehelperlanes" => entry.wave_ops_include_helper_lanes = true,
+            "maxvertexcount" => entry.max_vertex_count = Some(self.attribute_number(attribute, 0)?),
+            "instance" => entry.instances = Some(self.attribute_number(attribute, 0)?),
+            "domain" => entry.domain = Some(self.choice(attribute, DOMAINS)?),
+            "partitioning" => entry.partitioning = Some(self.choice(attribute, PARTITIONINGS)?),
+            "outputtopology" => entry.output_topology = Some(self.choice(attribute, TOPOLOGIES)?),
+            "outputcontrolpoints" => entry.output_control_points = Some(self.attribute_number(attribute, 0)?),
+            "maxtessfactor" => {
+                let argument = self.attribute_argument(attribute, 0)?;
+                entry.max_tessellation_factor = Some(self.constant_scalar(argument)?.to_float() as f32);
+            }
+            "vk::spvexecutionmode" => entry.execution_modes.push(self.attribute_number(attribute, 0)?),
+            "wavesensitive" | "experimental" => {}
+            _ => match execution_mode(name) {
+                Some(mode) => entry.execution_modes.push(mode),
+                None => return self.node_attribute(&mut entry.node, name, attribute),
+            },
+        }
+        Ok(true)
+    }
+
+    fn node_attribute(&mut self, node: &mut NodeAttributes, name: &str, attribute: &Attribute) -> Result<bool> {
+        match name {
+            "nodelaunch" => node.launch = Some(self.choice(attribute, LAUNCHES)?),
+            "nodeisprogramentry" => node.is_program_entry = true,
+            "nodeid" => node.id = Some(self.node_name(attribute)?),
+            "nodeshareinputof" => node.shares_input_of = Some(self.node_name(attribute)?),
+            "nodelocalrootargumentstableindex" => {
+                node.local_root_arguments_index = Some(self.attribute_number(attribute, 0)?)
+            }
+            "nodedispatchgrid" => node.dispatch_grid = Some(self.triple(attribute)?),
+            "nodemaxdispatchgrid" => node.max_dispatch_grid = Some(self.triple(attribute)?),
+            "nodemaxrecursiondepth" => node.max_recursion_depth = Some(self.attribute_number(attribute, 0)?),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn stage(&mut self, attribute: &Attribute, earlier: Option<Stage>) -> Result<Stage> {
+        let text = self.attribute_string(attribute, 0)?;
+        match (Stage::from_name(&text.to_ascii_lowercase()), earlier) {
+            (Some(stage), Some(earlier)) if stage != earlier => {
+                self.fail(attribute.location, Message::Conflict(text, earlier.name().to_owned()))
+            }
+            (Some(stage), _) => Ok(stage),
+            (None, _) => self.fail(attribute.location, Message::UnknownStage(text)),
+        }
+    }
+
+    fn triple(&mut self, attribute: &Attribute) -> Result<[u32; 3]> {
+        Ok([
+            self.attribute_number(attribute, 0)?,
+            self.attribute_number(attribute, 1)?,
+            self.attribute_number(attribute, 2)?,
+        ])
+    }
+
+    fn choice<T: Copy>(&mut self, attribute: &Attribute, choices: &[(&str, T)]) -> Result<T> {
+        let text = self.attribute_string(attribute, 0)?;
+        if let Some(&(_, choice)) = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text)) {
+            return Ok(choice);
+        }
+        let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+        self.fail(attribute.location, Message::AttributeChoice(attribute.name, names.join(", ")))
+    }
+
+    fn wave_size(&mut self, attribute: &Attribute) -> Result<WaveSize> {
+        let min = self.attribute_number(attribute, 0)?;
+        let (max, preferred) = (self.optional_number(attribute, 1)?, self.optional_number(attribute, 2)?);
+        let least_model = ShaderModel(if max.is_some() { 8 } else { 6 });
+        let is_valid = |size: u32| size.is_power_of_two() && (4..=128).contains(&size);
+        let problem = match (max, preferred) {
+            _ if self.options.profile.model < least_model => {
+                Message::NeedsModel("this 'WaveSize'", least_model.to_string())
+            }
+            _ if ![Some(min), max, preferred].into_iter().flatten().all(is_valid) => {
+                Message::WaveSize("are powers of two from 4 to 128")
+            }
+            (Some(max), _) if max <= min => Message::WaveSize("go from the least to the greatest"),
+            (Some(max), Some(preferred)) if !(min..=max).contains(&preferred) => {
+                Message::WaveSize("must include the preferred one")
+            }
+            _ => return Ok(WaveSize { min, max: max.unwrap_or(0), preferred: preferred.unwrap_or(0) }),
+        };
+        self.fail(attribute.location, problem)
+    }
+}

@@ -1,0 +1,97 @@
+//! Enums.
+
+use crate::checker::{Checker, Context};
+use crate::messages::Message;
+use crate::scope::{Entity, ScopeId, ScopeKind, Want};
+use hlslc_lang::{Constant, LanguageVersion, Scalar, Type, TypeKind};
+use hlslc_source::{Location, Name};
+use hlslc_syntax::{self as syntax, Enumerator, List, Result};
+
+pub(crate) struct Enumeration {
+    pub scope: ScopeId,
+    /// `enum class`: it converts to a number only by a cast.
+    pub is_scoped: bool,
+    /// The values of its enumerators; empty while it has only been declared.
+    pub values: Vec<i64>,
+}
+
+impl Checker<'_> {
+    pub fn enum_specifier(&mut self, written: syntax::Enumeration, location: Location) -> Result<Type> {
+        self.require_version(LanguageVersion::V2017, "enums", location)?;
+        let (name, location) =
+            written.name.map_or((Name::EMPTY, location), |path| (path.last.name, path.last.location));
+        let is_mention = written.enumerators.is_none() && !written.scoped && written.underlying.is_none();
+        let known = match written.name {
+            Some(path) if is_mention || path.is_qualified() => Some(self.lookup_path(&path, Want::TypeOrNamespace)?),
+            Some(_) => self.declared_here(name, Want::TypeOrNamespace),
+            None => None,
+        };
+        let ty = match known {
+            Some(entity @ Entity::Type(named)) if self.is_tag(entity) => named.ty,
+            Some(other) => return Err(self.redefinition(name, location, other)),
+            None => self.new_enumeration(written, name)?,
+        };
+        if let (Some(enumerators), TypeKind::Enum { id, underlying, .. }) = (written.enumerators, self.kind(ty)) {
+            if !self.enumerations[id as usize].values.is_empty() {
+                return self.fail(location, Message::Redefinition(name));
+            }
+            self.enumerators(id as usize, ty, underlying, enumerators)?;
+        }
+        Ok(ty)
+    }
+
+    fn new_enumeration(&mut self, written: syntax::Enumeration, name: Name) -> Result<Type> {
+        let mut underlying = Scalar::I32;
+        if let Some(given) = written.underlying.map(|given| self.tree[given]) {
+            let ty = self.resolve_type(&given)?.ty;
+            if !ty.is_scalar() || ty.element().is_float() {
+                return self.fail(given.location, Message::UnderlyingType(ty));
+            }
+            underlying = ty.element();
+        }
+        let scope = self.symbols.add_scope(Some(self.context.scope), ScopeKind::Enumeration, name);
+        let (id, full_name) = (self.enumerations.len() as u32, self.qualified_name(self.context.scope, name));
+        self.enumerations.push(Enumeration { scope, is_scoped: written.scoped, values: Vec::new() });
+        let ty = self.program.types.intern(TypeKind::Enum { id, name: full_name, underlying });
+        if !name.is_empty() {
+            self.bind(name, Entity::Type(ty.into()));
+        }
+        Ok(ty)
+    }
+
+    fn enumerators(&mut self, id: usize, ty: Type, underlying: Scalar, enumerators: List<Enumerator>) -> Result<()> {
+        let Enumeration { scope, is_scoped, .. } = self.enumerations[id];
+        // Up to the closing brace, the enumerators are plain numbers.
+        let earlier = self.symbols.add_scope(Some(self.context.scope), ScopeKind::Enumeration, Name::EMPTY);
+        let inside = Context { scope: earlier, ..self.context };
+        let mut next = 0;
+        for enumerator in enumerators.iter() {
+            let Enumerator { name, location, value } = self.tree[enumerator];
+            if let Some(value) = value {
+                next = self.within(inside, |checker| checker.constant_integer(value))?;
+            }
+            let constant = Constant::from_int(underlying, next);
+            self.symbols.bind(earlier, name, Entity::Constant(constant, Type::scalar(underlying)), 0);
+            self.symbols.bind(scope, name, Entity::Constant(constant, ty), 0);
+            if !is_scoped {
+                self.declare(name, location, Entity::Constant(constant, ty));
+            }
+            self.enumerations[id].values.push(constant.to_int());
+            next = next.wrapping_add(1);
+        }
+        Ok(())
+    }
+
+    /// An enum's underlying type; any other type as it is.
+    #[inline]
+    pub fn arithmetic_type(&self, ty: Type) -> Type {
+        match ty.is_numeric() {
+            false if let TypeKind::Enum { underlying, .. } = self.kind(ty) => Type::scalar(underlying),
+            _ => ty,
+        }
+    }
+
+    pub fn is_scoped_enum(&self, ty: Type) -> bool {
+        matches!(self.kind(ty), TypeKind::Enum { id, .. } if self.enumerations[id as usize].is_scoped)
+    }
+}

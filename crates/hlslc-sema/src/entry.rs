@@ -1,0 +1,164 @@
+//! Entry points and exports: finding them, checking their attributes, and checking the bodies that they reach.
+
+use crate::checker::Checker;
+use crate::limits::MAX_DEPENDENCY_DEPTH;
+use crate::messages::Message;
+use crate::scope::{Entity, ScopeId, Want};
+use crate::suggest::hint;
+use crate::tree::{Entry, Export, FunctionId};
+use cranelift_entity::SecondaryMap;
+use hlslc_lang::{EntryAttributes, Object, Stage, Type};
+use hlslc_source::Location;
+use hlslc_syntax::{Modifiers, Reported, Result};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Visit {
+    #[default]
+    NotYet,
+    Open,
+    Done,
+}
+
+impl Checker<'_> {
+    pub fn entry_points(&mut self) {
+        if self.options.profile.stage == Stage::Library {
+            self.library();
+        } else if let Ok(function) = self.main_function() {
+            let _ = self.add_entry(function, self.options.profile.stage);
+        }
+        let entries =
+            self.program.entries.iter().flat_map(|entry| [Some(entry.function), entry.patch_constant_function]);
+        let roots: Vec<_> =
+            entries.flatten().chain(self.program.exports.iter().map(|export| export.function)).collect();
+        let mut visits = SecondaryMap::new();
+        for root in roots {
+            self.reach(root, &mut visits);
+        }
+        while let Some((callee, _)) = self.global_calls.pop() {
+            self.reach(callee, &mut visits);
+        }
+        self.check_waiting_bodies();
+    }
+
+    /// The defined functions of a name such as `main` or `space::main`.
+    fn defined_functions(&mut self, name: &str) -> Vec<FunctionId> {
+        let mut entity = Some(Entity::Namespace(ScopeId::GLOBAL));
+        for part in name.split("::") {
+            let Some(Entity::Namespace(scope)) = entity else { return Vec::new() };
+            entity = self.names.find(part).and_then(|part| self.lookup_in(scope, part, Want::Anything));
+        }
+        let Some(Entity::Functions(set)) = entity else { return Vec::new() };
+        self.functions_of(set).into_iter().filter(|&function| self.routines[function].body.is_some()).collect()
+    }
+
+    fn main_function(&mut self) -> Result<FunctionId> {
+        let name = self.options.entry;
+        match self.defined_functions(name)[..] {
+            [only] => Ok(only),
+            [_, second, ..] => self
+                .fail(self.program.functions[second].declaration.location, Message::EntryOverloaded(name.to_owned())),
+            [] if self.diagnostics.has_errors() => Err(Reported),
+            [] => {
+                let known = self
+                    .overloads
+                    .iter()
+                    .map(|overload| &self.names[self.tokens[overload.name_position as usize].name]);
+                self.fail(Location::NONE, Message::EntryMissing(name.to_owned(), hint(name, known)))
+            }
+        }
+    }
+
+    fn library(&mut self) {
+        let mut functions: Vec<_> = self
+            .routines
+            .iter()
+            .filter_map(|(id, it)| Some((it.body.filter(|it| !it.in_template)?.position, id)))
+            .collect();
+        functions.sort();
+        for (_, function) in functions {
+            let routine = &self.routines[function];
+            let is_external =
+                self.options.external_linkage && !routine.linkage.intersects(Modifiers::STATIC | Modifiers::INLINE);
+            if let Some(stage) = routine.attributes.as_ref().and_then(|attributes| attributes.entry.stage) {
+                let _ = self.add_entry(function, stage);
+            } else if routine.linkage.contains(Modifiers::EXPORT) || is_external {
+                self.program.exports.push(Export { function, rename: None });
+            }
+        }
+    }
+
+    fn add_entry(&mut self, function: FunctionId, stage: Stage) -> Result<()> {
+        let all = self.routines[function].attributes.as_deref().cloned().unwrap_or_default();
+        let declaration = &self.program.functions[function].declaration;
+        let (name, location) = (declaration.name, declaration.location);
+        if let Some(other) = all.entry.stage.filter(|&other| other != stage) {
+            return self.fail(location, Message::StageDiffers(name, other.name(), stage.name()));
+        }
+        if let Some(missing) = missing_attribute(stage, &all.entry, all.patch_constant_function.is_some()) {
+            return self.fail(location, Message::EntryAttributeMissing(stage.name(), missing));
+        }
+        if (stage.is_ray_tracing() || stage == Stage::Node) && self.program.functions[function].result != Type::VOID {
+            return self.fail(location, Message::EntryResult(stage.name()));
+        }
+        let patch = all.patch_constant_function.filter(|_| stage == Stage::Hull);
+        let patch_constant_function =
+            patch.map(|(name, location)| self.patch_constant_function(name, location)).transpose()?;
+        self.program.entries.push(Entry { name, stage, function, patch_constant_function, attributes: all.entry });
+        Ok(())
+    }
+
+    /// Among overloads, the last one that could be a patch constant function is taken.
+    fn patch_constant_function(&mut self, name: String, location: Location) -> Result<FunctionId> {
+        let candidates = self.defined_functions(&name);
+        let is_likely = |&function: &FunctionId| {
+            let function = &self.program.functions[function];
+            let takes_stream =
+                |&local| matches!(self.as_object(self.program.locals[local].ty), Some(Object::Stream { .. }));
+            !function.result.is_numeric() && !function.parameters.iter().any(takes_stream)
+        };
+        let chosen = candidates.iter().copied().rfind(is_likely).or(candidates.last().copied());
+        chosen.ok_or_else(|| self.report(location, Message::PatchFunctionMissing(name)))
+    }
+
+    /// Checks the bodies that `root` reaches, and refuses recursion.
+    fn reach(&mut self, root: FunctionId, visits: &mut SecondaryMap<FunctionId, Visit>) {
+        let mut path = vec![(root, 0)];
+        while let Some((function, next)) = path.pop() {
+            if next == 0 && std::mem::replace(&mut visits[function], Visit::Open) == Visit::Done {
+                visits[function] = Visit::Done;
+                continue;
+            }
+            self.check_body(function);
+            let Some(&(callee, location)) = self.routines[function].calls.get(next) else {
+                visits[function] = Visit::Done;
+                continue;
+            };
+            path.push((function, next + 1));
+            let declaration = &self.program.functions[callee].declaration;
+            let (name, declared) = (declaration.name, declaration.location);
+            if visits[callee] == Visit::Open {
+                self.report(declared, Message::Recursion(name));
+                self.note(location, Message::RecursiveCall);
+            } else if path.len() > MAX_DEPENDENCY_DEPTH as usize {
+                self.give_up(location, Message::CallsTooDeep(MAX_DEPENDENCY_DEPTH));
+                return;
+            } else {
+                path.push((callee, 0));
+            }
+        }
+    }
+}
+
+/// An attribute that `stage` needs and the entry point lacks.
+fn missing_attribute(stage: Stage, entry: &EntryAttributes, has_patch_function: bool) -> Option<&'static str> {
+    use Stage::{Amplification, Compute, Domain, Geometry, Hull, Mesh};
+    let needs = [
+        (matches!(stage, Compute | Mesh | Amplification), entry.threads.is_some(), "numthreads"),
+        (stage == Geometry, entry.max_vertex_count.is_some(), "maxvertexcount"),
+        (stage == Hull, has_patch_function, "patchconstantfunc"),
+        (matches!(stage, Hull | Mesh), entry.output_topology.is_some(), "outputtopology"),
+        (stage == Hull, entry.output_control_points.is_some(), "outputcontrolpoints"),
+        (stage == Domain, entry.domain.is_some(), "domain"),
+    ];
+    needs.into_iter().find(|&(is_needed, is_there, _)| is_needed && !is_there).map(|(.., name)| name)
+}

@@ -1,0 +1,94 @@
+//! Which expressions can be written to.
+
+use crate::checker::Checker;
+use crate::messages::Message;
+use crate::tree::{Expr, ExprId, ExprKind, Global, GlobalKind};
+use hlslc_lang::{NodeKind, Object, Qualifiers, TypeKind};
+use hlslc_source::Location;
+use hlslc_syntax::Result;
+
+impl Checker<'_> {
+    pub(super) fn require_writable(&mut self, target: ExprId, location: Location) -> Result<()> {
+        self.why_read_only(target).map_or(Ok(()), |reason| self.fail(location, Message::NotAssignable(reason)))
+    }
+
+    /// Why `argument` can't go to an `out` parameter. A cast converts back, and a resource is only passed along.
+    pub(super) fn why_not_output(&self, argument: ExprId) -> Option<&'static str> {
+        let Expr { kind, ty, .. } = self.program.expressions[argument];
+        match kind {
+            ExprKind::Convert(inner) => self.why_not_output(inner),
+            _ if self.program.types.contains_resource(ty) => None,
+            _ => self.why_read_only(argument),
+        }
+    }
+
+    pub(super) fn why_read_only(&self, target: ExprId) -> Option<&'static str> {
+        const CONSTANT: &str = "it is 'const'";
+        match self.program.expressions[target].kind {
+            ExprKind::Local(local) => self.program.locals[local].declaration.is(Qualifiers::CONST).then_some(CONSTANT),
+            ExprKind::Global(global) => match &self.program.globals[global] {
+                Global { kind: GlobalKind::Uniform { .. } | GlobalKind::SpecializationConstant, .. } => {
+                    Some("a global that is not 'static' or 'groupshared' is supplied by the application")
+                }
+                Global { declaration, .. } => declaration.is(Qualifiers::CONST).then_some(CONSTANT),
+            },
+            ExprKind::This => {
+                self.context.function.filter(|&it| self.routines[it].is_const).map(|_| "the method is 'const'")
+            }
+            ExprKind::Field { base, index } => {
+                let field = &self.program.types.as_struct(self.type_of(base))?.fields[index as usize];
+                if field.declaration.is(Qualifiers::CONST) { Some(CONSTANT) } else { self.why_read_only(base) }
+            }
+            ExprKind::Swizzle { base, lanes, count } => {
+                let lanes = &lanes[..count.into()];
+                let repeats = (1..lanes.len()).any(|index| lanes[..index].contains(&lanes[index]));
+                if repeats { Some("the swizzle names a component twice") } else { self.why_read_only(base) }
+            }
+            ExprKind::Index { base, .. } | ExprKind::LevelIndex { texture: base, .. } | ExprKind::Contents(base) => {
+                self.why_contents_read_only(base)
+            }
+            ExprKind::BitField { unit: inner, .. }
+            | ExprKind::Assign { target: inner, .. }
+            | ExprKind::Update { target: inner, is_postfix: false, .. }
+            | ExprKind::Comma { second: inner, .. } => self.why_read_only(inner),
+            ExprKind::Constant(_) => Some("it is a constant"),
+            _ => Some("it is not a variable"),
+        }
+    }
+
+    fn why_contents_read_only(&self, container: ExprId) -> Option<&'static str> {
+        use NodeKind::{DispatchNodeInputRecord, GroupNodeInputRecords, ThreadNodeInputRecord};
+        match self.kind(self.type_of(container)) {
+            TypeKind::Resource(resource) => (!resource.is_writable()).then_some("the resource is read-only"),
+            TypeKind::Object(Object::Node {
+                kind: DispatchNodeInputRecord | GroupNodeInputRecords | ThreadNodeInputRecord,
+                ..
+            })
+            | TypeKind::Object(Object::Patch { .. }) => Some("the input is read-only"),
+            TypeKind::Object(_) => None,
+            _ => self.why_read_only(container),
+        }
+    }
+
+    /// The variable or object that a place is part of.
+    pub(super) fn root_of(&self, place: ExprId) -> ExprId {
+        match self.program.expressions[place].kind {
+            ExprKind::Field { base, .. } | ExprKind::Swizzle { base, .. } | ExprKind::BitField { unit: base, .. } => {
+                self.root_of(base)
+            }
+            ExprKind::Index { base, .. } if self.is_data(self.type_of(base)) => self.root_of(base),
+            _ => place,
+        }
+    }
+
+    /// Whether a place is known to be one thread's own, where atomic operations don't work.
+    pub(super) fn is_private(&self, place: ExprId) -> bool {
+        match self.program.expressions[self.root_of(place)].kind {
+            ExprKind::Local(local) => !self.program.locals[local].declaration.is(Qualifiers::IN | Qualifiers::OUT),
+            ExprKind::Global(global) => {
+                matches!(self.program.globals[global].kind, GlobalKind::Static | GlobalKind::StaticLocal)
+            }
+            _ => false,
+        }
+    }
+}
