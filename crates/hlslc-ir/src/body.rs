@@ -219,6 +219,11 @@ impl Body {
         (inst.op, inst.count) = (Op::Nop, 0);
     }
 
+    pub fn reserve(&mut self, insts: usize) {
+        self.insts.reserve(insts);
+        self.operands.reserve(2 * insts);
+    }
+
     /// Empties the body and keeps its memory.
     pub fn clear(&mut self) {
         self.insts.clear();

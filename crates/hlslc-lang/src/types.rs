@@ -333,6 +333,17 @@ impl Types {
         !ty.is_numeric() && self.contains(ty, &|kind| matches!(kind, TypeKind::Resource(_)))
     }
 
+    /// Whether a type holds anything but numbers: resources, queries, streams or records.
+    pub fn has_objects(&self, ty: Type) -> bool {
+        let is_data =
+            |object| matches!(object, Object::Patch { .. } | Object::BufferPointer { .. } | Object::Inline(_));
+        !ty.is_numeric()
+            && self.contains(ty, &|kind| match kind {
+                TypeKind::Object(object) => !is_data(object),
+                _ => matches!(kind, TypeKind::Resource(_)),
+            })
+    }
+
     pub fn has_array(&self, ty: Type) -> bool {
         !ty.is_numeric()
             && self

@@ -117,8 +117,12 @@ impl<'p> Unit<'p> {
     fn signature(&self, id: tree::FunctionId, module: &mut Module) -> ir::Function {
         let (program, types) = (self.program, &mut module.types);
         let source = &program.functions[id];
+        // Resources are not values at run time, so a function that takes one is always inlined.
+        let mut signature =
+            source.parameters.iter().map(|&local| program.locals[local].ty).chain(source.this).chain([source.result]);
+        let no_inline = source.no_inline && !self.options.is_vulkan && !signature.any(|ty| types.has_objects(ty));
         let is_visible =
-            source.no_inline || source.body.is_none() || program.exports.iter().any(|export| export.function == id);
+            no_inline || source.body.is_none() || program.exports.iter().any(|export| export.function == id);
         // DXIL passes arrays and structs between functions through memory.
         let uses_memory = is_visible && !self.options.is_vulkan;
         let mut result = types.erased(source.result);
@@ -154,7 +158,7 @@ impl<'p> Unit<'p> {
             parameters,
             result,
             source_result: source.result,
-            no_inline: source.no_inline,
+            no_inline,
             body: Body::default(),
         }
     }

@@ -74,7 +74,7 @@ impl<'p> Lowerer<'_, 'p> {
         then: impl FnOnce(&mut Self),
         otherwise: impl FnOnce(&mut Self),
     ) {
-        match self.b.as_bool(condition) {
+        match self.b.known_truth(condition) {
             Some(true) => then(self),
             Some(false) => otherwise(self),
             None => {

@@ -141,21 +141,18 @@ impl Builder<'_> {
 
     /// A value with one member replaced.
     pub fn insert_at(&mut self, whole: Value, index: Value, member: Value) -> Value {
-        let mut members = self.members(whole);
-        for (position, old) in members.iter_mut().enumerate() {
-            let is_chosen = self.binary_with(hlslc_lang::Operation::Equal, index, position as i64);
-            *old = self.select(is_chosen, member, *old);
-        }
-        self.compose(self.ty(whole), &members)
-    }
-
-    /// Chooses a member by comparing the index with each position.
-    pub fn extract_by_selects(&mut self, value: Value, index: Value) -> Value {
-        let members = self.members(value);
-        let Some(&first) = members.first() else { return self.undefined(self.module.types.member(self.ty(value), 0)) };
-        members.iter().enumerate().skip(1).fold(first, |chosen, (position, &member)| {
-            let is_chosen = self.binary_with(hlslc_lang::Operation::Equal, index, position as i64);
-            self.select(is_chosen, member, chosen)
-        })
+        let ty = self.ty(whole);
+        let members: Values = (0..self.module.types.member_count(ty))
+            .map(|position| match self.as_u32(index) {
+                Some(chosen) if chosen == position => member,
+                Some(_) => self.extract(whole, position),
+                None => {
+                    let is_chosen = self.binary_with(hlslc_lang::Operation::Equal, index, position.into());
+                    let old = self.extract(whole, position);
+                    self.select(is_chosen, member, old)
+                }
+            })
+            .collect();
+        self.compose(ty, &members)
     }
 }

@@ -4,6 +4,7 @@
 
 use hlslc_lang::{Effect, Hint, Operation, Type};
 
+use super::numbering::contents_key;
 use super::slots::{Jumps, Levels, Merge};
 use crate::{Builder, Op, Region, RegionId, Slot, Value, Values};
 
@@ -66,6 +67,7 @@ impl Builder<'_> {
     /// Starts the first arm. Follow it with [`Builder::begin_else`] and [`Builder::end`].
     pub fn begin_if(&mut self, condition: Value, hint: Hint) {
         self.begin(Kind::If, Op::If, hint, &[condition]);
+        self.assume(condition, true);
     }
 
     pub fn begin_else(&mut self) {
@@ -78,6 +80,20 @@ impl Builder<'_> {
             let (exits, continues, carried) = Default::default();
             self.work.frames.push(Frame { region, kind: Kind::Guard, levels, numbered, exits, continues, carried });
         }
+        self.assume(self.body.operand(self.body.regions[region].open, 0), false);
+    }
+
+    fn assume(&mut self, condition: Value, truth: bool) {
+        let truth = self.bool(truth);
+        self.work.numbering.insert(contents_key(condition, 0), truth);
+    }
+
+    /// The value of a condition that is constant, or that an enclosing `if` has tested. An undefined one is false.
+    pub fn known_truth(&self, condition: Value) -> Option<bool> {
+        if condition.is_constant() {
+            return Some(self.as_bool(condition) == Some(true));
+        }
+        self.as_bool(self.work.numbering.find(contents_key(condition, 0), |_| true)?)
     }
 
     /// Follow this with a [`Builder::begin_case`] for each case, one of which is the default.

@@ -15,6 +15,11 @@ impl Slot {
     pub fn offset(self, count: u32) -> Slot {
         Slot(self.0 + count)
     }
+
+    /// The slots from this one to the one before `end`.
+    pub fn up_to(self, end: Slot) -> impl Iterator<Item = Slot> {
+        (self.0..end.0).map(Slot)
+    }
 }
 
 #[derive(Clone, Copy)]

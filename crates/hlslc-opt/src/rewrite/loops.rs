@@ -1,0 +1,130 @@
+//! Loops: kept, or unrolled by copying their bodies until nothing continues.
+
+use hlslc_ir::{Op, RegionId, Value};
+use hlslc_lang::Hint;
+
+use super::{Jump, JumpKind, Pass, Rewriter, Source, Unrolling};
+use crate::messages;
+use crate::trip_count::{self, Counter};
+
+/// The most iterations of an `[unroll]` loop whose counter can be followed.
+const MAX_COUNTED: u32 = 1 << 16;
+/// The most iterations of any other `[unroll]` loop.
+const MAX_UNCOUNTED: u32 = 1024;
+/// A loop without an attribute is unrolled if it has at most so many iterations, and lanes of work in all.
+const SMALL_COUNT: u32 = 4;
+const SMALL_WORK: u32 = 96;
+
+impl<P: Pass> Rewriter<'_, '_, P> {
+    pub(super) fn repetition(&mut self, source: &Source<'_>, region: RegionId) {
+        let markers = source.body.regions[region];
+        let header = self.phi_slots(source, markers.open);
+        self.region(source, region).header = header;
+        self.write_phis(source, markers.open, header, 0);
+        let header_end = self.b.next_slot();
+        self.region(source, region).continuation.phis = self.phi_slots(source, markers.middle);
+
+        let mut hint = markers.hint;
+        if markers.continues == 0 || self.is_worth_unrolling(source, region) {
+            self.unroll(source, region, u32::MAX, None);
+            self.progress.has_more = true;
+            return;
+        }
+        if let (Hint::Unroll(most), Unrolling::Insist) = (hint, self.rewriting.unrolling) {
+            self.progress.has_more = true;
+            if self.insist(source, region, most) {
+                return;
+            }
+            hint = Hint::None;
+        }
+
+        let mut changing: Vec<_> = header.up_to(header_end).collect();
+        self.changing_slots(source, region, &mut changing);
+        self.adopt_origin(source, &source.body[markers.open]);
+        let copy = self.b.begin_loop(hint, &changing);
+        let jumps = self.region(source, region);
+        (jumps.exit.kind, jumps.continuation.kind) = (JumpKind::Exit(copy), JumpKind::Continue(copy));
+        self.iteration(source, region, |this| this.b.begin_continuing());
+        self.b.end();
+        // Inlining or promotion can bring its counter to light.
+        self.progress.has_more |= self.rewriting.callees.is_some() || self.b.body.regions[copy].continues == 0;
+    }
+
+    fn iteration(&mut self, source: &Source<'_>, region: RegionId, end_body: impl FnOnce(&mut Self)) {
+        let (markers, jumps) = (source.body.regions[region], *self.region(source, region));
+        self.read_phis(source, markers.open, jumps.header);
+        self.arm(source, markers.open.index() + 1);
+        end_body(self);
+        if self.b.is_reachable() {
+            self.read_phis(source, markers.middle, jumps.continuation.phis);
+            self.arm(source, markers.middle.index() + 1);
+        }
+    }
+
+    fn is_worth_unrolling(&mut self, source: &Source<'_>, region: RegionId) -> bool {
+        let markers = source.body.regions[region];
+        let limit = match markers.hint {
+            _ if self.rewriting.unrolling == Unrolling::Never => return false,
+            Hint::Unroll(Some(most @ 1..)) if self.options.must_unroll => most,
+            Hint::Unroll(_) => MAX_COUNTED,
+            Hint::Loop => return false,
+            _ if !self.options.optimize => return false,
+            _ => SMALL_COUNT,
+        };
+        let counter = Counter::new(self.b.module, source.body, region, |value| self.copy_of(source, value));
+        let Some(count) = counter.count(limit) else { return false };
+        let work = || {
+            source.body.between(markers.open, markers.end).fold(0, |work: u32, (_, inst)| match inst.op {
+                Op::Call(_) | Op::Loop(_) => u32::MAX,
+                Op::Do(_) | Op::Load | Op::Store => {
+                    work.saturating_add(if inst.ty.is_numeric() { inst.ty.lanes() } else { 2 })
+                }
+                _ => work,
+            })
+        };
+        matches!(markers.hint, Hint::Unroll(_)) || count <= 1 || work().saturating_mul(count) <= SMALL_WORK
+    }
+
+    /// Unrolls a loop whose iterations could not be counted, or else leaves no trace.
+    fn insist(&mut self, source: &Source<'_>, region: RegionId, most: Option<u32>) -> bool {
+        let cut = most
+            .filter(|&most| most > 0 && self.options.must_unroll)
+            .zip(trip_count::exit_tests(source.body, region).next());
+        let checkpoint = self.b.checkpoint();
+        let (limit, last_test) = match cut {
+            Some((most, test)) => (most + u32::from(test.is_first), Some((test.branch, test.leaves_if))),
+            None => (MAX_UNCOUNTED + 1, None),
+        };
+        if self.unroll(source, region, limit, last_test) {
+            self.b.commit(checkpoint);
+            return true;
+        }
+        self.b.roll_back(checkpoint);
+        if self.options.must_unroll && most != Some(trip_count::NEEDED) {
+            self.adopt_origin(source, &source.body[source.body.regions[region].open]);
+            self.b.error(messages::cannot_unroll(MAX_UNCOUNTED));
+        }
+        false
+    }
+
+    /// Says whether the loop ended within `limit` copies. In the last, `last_test` is taken to have the given value.
+    fn unroll(&mut self, source: &Source<'_>, region: RegionId, limit: u32, last_test: Option<(Value, bool)>) -> bool {
+        self.region(source, region).exit.kind = JumpKind::Exit(self.b.begin_scope());
+        for copy in 1..=limit {
+            let outer_test = self.forced_test;
+            if let Some((branch, truth)) = last_test.filter(|_| copy == limit) {
+                self.forced_test = Some((source.values + branch.index(), truth));
+            }
+            let kind = JumpKind::Exit(self.b.begin_scope());
+            let jumps = self.region(source, region);
+            jumps.continuation = Jump { kind, ..jumps.continuation };
+            self.iteration(source, region, |this| this.b.end());
+            self.forced_test = outer_test;
+            if !self.b.is_reachable() {
+                self.b.end();
+                return true;
+            }
+        }
+        false
+    }
+}
