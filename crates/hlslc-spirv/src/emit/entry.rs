@@ -69,10 +69,8 @@ impl Emitter<'_> {
         let model = self.execution_model(entry.stage);
         self.add_modes(entry);
         let patch_constants =
-            entry.patch_constants.as_ref().map(|function| self.write_function(function.function, |_| {}));
-        let function = self.write_function(entry.main.function, |this| {
-            patch_constants.into_iter().for_each(|id| this.call_patch_function(id))
-        });
+            entry.patch_constants.as_ref().map(|function| self.write_function(function.function, None));
+        let function = self.write_function(entry.main.function, patch_constants);
         self.add_unused_variables(index);
 
         let name = self.options.entry_name.as_deref().filter(|_| self.module.entries.len() == 1);
@@ -300,7 +298,7 @@ impl Emitter<'_> {
     }
 
     /// When all control points are written, the first invocation computes the patch constants.
-    fn call_patch_function(&mut self, function: Id) {
+    pub(super) fn call_patch_function(&mut self, function: Id) {
         let Some(invocation) =
             self.entry.index.and_then(|index| self.stage.find_built_in(index, BuiltIn::InvocationId, false))
         else {

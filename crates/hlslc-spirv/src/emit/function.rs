@@ -54,15 +54,15 @@ impl Emitter<'_> {
     pub(super) fn write_export(&mut self, export: Export) {
         self.entry = Default::default();
         let declaration = &self.module.functions[export.function].declaration;
-        let id = self.write_function(export.function, |_| {});
+        let id = self.write_function(export.function, None);
         self.require(Capability::Linkage);
         let mut operands = string_words(&self.names[export.rename.unwrap_or(declaration.name)]);
         operands.push(LinkageType::Export as u32);
         self.out.decorate(id, Decoration::LinkageAttributes, &operands);
     }
 
-    /// Writes a function and those that it calls. `before_return` can add to its end.
-    pub(super) fn write_function(&mut self, id: FunctionId, before_return: impl FnOnce(&mut Self)) -> Id {
+    /// Writes a function and those that it calls. A hull shader ends with a call of its `patch_function`.
+    pub(super) fn write_function(&mut self, id: FunctionId, patch_function: Option<Id>) -> Id {
         if let Some(&known) = self.functions.get(&id) {
             return known;
         }
@@ -71,7 +71,7 @@ impl Emitter<'_> {
             if let Ir::Call(callee) = inst.op
                 && !self.module.functions[callee].body.is_empty()
             {
-                self.write_function(callee, |_| {});
+                self.write_function(callee, None);
             }
         }
         (self.body, self.origin) = (&function.body, Origin::at(function.declaration.location));
@@ -82,7 +82,7 @@ impl Emitter<'_> {
         self.block = self.out.new_id();
         self.out.functions.push(Op::Label, &[self.block]);
         self.begin_debug_function(id, result);
-        self.write_body(before_return);
+        self.write_body(patch_function);
         for section in [&mut self.function.variables, &mut self.function.prologue, &mut self.code] {
             self.out.functions.append(section);
         }
@@ -137,8 +137,8 @@ impl Emitter<'_> {
         }
     }
 
-    fn write_body(&mut self, before_return: impl FnOnce(&mut Self)) {
-        let (body, mut before_return) = (self.body, Some(before_return));
+    fn write_body(&mut self, patch_function: Option<Id>) {
+        let body = self.body;
         let mut position = 0;
         while position < body.len() {
             let value = Value::at(position);
@@ -161,7 +161,7 @@ impl Emitter<'_> {
                     }
                     if op == Ir::Return {
                         self.function.interlock_start.inspect(|_| self.code.push(Op::EndInvocationInterlockEXT, &[]));
-                        before_return.take().into_iter().for_each(|finish| finish(self));
+                        patch_function.inspect(|&function| self.call_patch_function(function));
                     }
                     self.instruction(value, op, inst.ty);
                 }
