@@ -86,16 +86,18 @@ impl Checker<'_> {
         let annotations = signature.function.declaration.annotations();
         all.entry.requirements = annotations.requirements.clone();
         if let Some((opcode, set)) = instruction {
-            let is_literal = |parameter: &Parameter| {
-                self.tree[parameter.attributes].iter().any(|it| &self.names[it.name] == "ext_literal")
+            let marked = |name: &str| {
+                let has = |it: &Parameter| self.tree[it.attributes].iter().any(|it| &self.names[it.name] == name);
+                self.tree[parameters].iter().rev().fold(0, |bits, it| bits << 1 | u64::from(has(it)))
             };
-            let literals = self.tree[parameters].iter().rev().fold(0, |bits, it| bits << 1 | u64::from(is_literal(it)));
+            let (literals, references) = (marked("ext_literal"), marked("ext_reference"));
             let (decorations, requirements) = (annotations.decorations.clone(), annotations.requirements.clone());
             all.instruction = Some(self.program.inline_instructions.len() as u16);
             self.program.inline_instructions.push(InlineInstruction {
                 opcode,
                 set,
                 literals,
+                references,
                 decorations,
                 requirements,
             });
