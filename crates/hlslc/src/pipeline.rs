@@ -1,10 +1,11 @@
 //! The stages of a compilation, in order.
 
+use hlslc_ir::Module;
 use hlslc_preprocess::Preprocessed;
 use hlslc_sema::tree::Program;
 use hlslc_source::{Diagnostics, FileSystem, Location, Names, SourceText, Sources};
 
-use crate::{Diagnostic, Linkage, Options, Output, Target, prelude};
+use crate::{Denormals, Diagnostic, Linkage, Options, Output, Target, prelude};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
@@ -21,7 +22,26 @@ struct Session<'a> {
     diagnostics: Diagnostics,
 }
 
+/// The stages recurse as deep as the source nests, up to its stated limits. Only the pages that they touch are real.
+#[cfg(not(target_family = "wasm"))]
+const STACK_BYTES: usize = 256 << 20;
+
+/// Runs on the caller's thread, but on a stack of its own.
+#[cfg(not(target_family = "wasm"))]
 pub fn run(path: &str, source: SourceText, options: &Options, files: &dyn FileSystem, goal: Goal) -> Output {
+    match corosensei::stack::DefaultStack::new(STACK_BYTES) {
+        Ok(stack) => corosensei::on_stack(stack, || run_stages(path, source, options, files, goal)),
+        Err(error) => {
+            let diagnostics = vec![Diagnostic::error(format!("cannot reserve the compiler's stack: {error}"))];
+            Output { diagnostics, ..Output::default() }
+        }
+    }
+}
+
+#[cfg(target_family = "wasm")]
+pub use run_stages as run;
+
+pub fn run_stages(path: &str, source: SourceText, options: &Options, files: &dyn FileSystem, goal: Goal) -> Output {
     let mut session =
         Session { options, names: Names::new(), sources: Sources::new(), diagnostics: Diagnostics::new() };
     let mut output = Output::default();
@@ -58,12 +78,51 @@ impl Session<'_> {
     }
 
     /// From tokens to the object and its listing.
-    fn translate(&mut self, unit: Preprocessed, _output: &mut Output) {
-        let _program = self.check(&unit);
-        if self.diagnostics.has_errors() {
-            return;
+    fn translate(&mut self, unit: Preprocessed, output: &mut Output) {
+        let Some(module) = self.optimized_module(&unit) else { return };
+        match self.options.target {
+            Target::Spirv => self.write_spirv(module, output),
+            _ => _ = self.diagnostics.error(Location::NONE, "DXIL is not implemented"),
         }
-        self.diagnostics.error(Location::NONE, "code generation is not implemented");
+    }
+
+    fn optimized_module(&mut self, unit: &Preprocessed) -> Option<Module> {
+        let program = Some(self.check(unit)).filter(|_| !self.diagnostics.has_errors())?;
+        let Options { target, row_major, ieee_strict, .. } = *self.options;
+        let lowering = hlslc_lower::Options { is_vulkan: target == Target::Spirv, row_major, is_strict: ieee_strict };
+        let module = hlslc_lower::lower(program, &lowering, &mut self.names, &mut self.diagnostics);
+        let mut module = Some(module).filter(|_| !self.diagnostics.has_errors())?;
+        hlslc_opt::optimize(&mut module, &self.optimizer_options(), &mut self.diagnostics);
+        Some(module).filter(|_| !self.diagnostics.has_errors())
+    }
+
+    fn optimizer_options(&self) -> hlslc_opt::Options {
+        let Options { profile, optimize, target, .. } = *self.options;
+        hlslc_opt::Options { model: profile.model, optimize, must_unroll: target != Target::Spirv }
+    }
+
+    fn write_spirv(&mut self, mut module: Module, output: &mut Output) {
+        let (options, optimizer) = (self.options, self.optimizer_options());
+        let common = hlslc_spirv::CommonOptions {
+            model_minor: options.profile.model.0,
+            default_set: options.auto_binding_space.unwrap_or(0),
+            ieee_strict: options.ieee_strict,
+            keeps_denormals: (options.denormals != Denormals::Any).then_some(options.denormals == Denormals::Preserve),
+        };
+        let Session { names, sources, diagnostics, .. } = self;
+        output.object = hlslc_spirv::compile(
+            &mut module,
+            |module, target, diagnostics| hlslc_opt::legalize(module, &optimizer, target, diagnostics),
+            &options.spirv,
+            common,
+            names,
+            sources,
+            diagnostics,
+        );
+        match output.object.as_deref().filter(|_| options.listing).map(hlslc_spirv::listing) {
+            Some(Err(message)) => _ = diagnostics.error(Location::NONE, message),
+            listing => output.text = listing.and_then(Result::ok),
+        }
     }
 
     fn check(&mut self, unit: &Preprocessed) -> Program {
