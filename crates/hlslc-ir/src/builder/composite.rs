@@ -155,4 +155,14 @@ impl Builder<'_> {
             .collect();
         self.compose(ty, &members)
     }
+
+    /// Chooses a member by comparing the index with each position.
+    pub fn extract_by_selects(&mut self, value: Value, index: Value) -> Value {
+        let first = self.extract(value, 0);
+        (1..self.module.types.member_count(self.ty(value))).fold(first, |chosen, position| {
+            let is_chosen = self.binary_with(hlslc_lang::Operation::Equal, index, position.into());
+            let member = self.extract(value, position);
+            self.select(is_chosen, member, chosen)
+        })
+    }
 }
