@@ -29,11 +29,12 @@ mod symbols;
 mod usage;
 mod view_id;
 
-pub use container::root_signature_container;
+pub use hlslc_interface::root_signature::Version as RootSignatureVersion;
 pub use hlslc_interface::signature::Packing;
 pub use lower::Lowering;
 pub use object::write;
 pub use options::{DEFAULT_VALIDATOR, DenormalMode, Options, ValidatorVersion};
+pub use root_signature::compile_root_signature;
 
 pub struct Object {
     pub container: Vec<u8>,

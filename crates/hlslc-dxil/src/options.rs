@@ -1,7 +1,8 @@
 //! What the command line decides about a DXIL object.
 
+use hlslc_interface::root_signature;
 use hlslc_interface::signature::Packing;
-use hlslc_lang::{Profile, Stage};
+use hlslc_lang::{Profile, RootSignatureText, Stage};
 
 /// The validator that containers are written for unless another is asked for: 1.8.
 pub const DEFAULT_VALIDATOR: ValidatorVersion = ValidatorVersion(8);
@@ -44,6 +45,9 @@ pub struct Options {
     pub strip_reflection: bool,
     /// `-Qkeep_reflect_in_dxil`.
     pub keep_reflection_in_program: bool,
+    /// `-rootsig-define`, which takes the place of the entry point's attribute.
+    pub root_signature: Option<RootSignatureText>,
+    pub root_signature_version: root_signature::Version,
     /// `-Qstrip_rootsignature`.
     pub strip_root_signature: bool,
     /// Whether to write the text listing too.
@@ -68,6 +72,8 @@ impl Options {
             payload_qualifiers: profile.model.0 >= 7,
             strip_reflection: false,
             keep_reflection_in_program: false,
+            root_signature: None,
+            root_signature_version: root_signature::Version::default(),
             strip_root_signature: false,
             listing: false,
         }

@@ -2,5 +2,6 @@
 
 pub mod binding;
 mod messages;
+pub mod root_signature;
 pub mod semantic;
 pub mod signature;

@@ -1,7 +1,8 @@
-//! The errors about signatures and registers.
+//! The errors about signatures, registers and root signatures.
 
 use std::fmt;
 
+use hlslc_lang::RootSignatureText;
 use hlslc_source::{Diagnostics, Location};
 
 use crate::binding::Binding;
@@ -85,4 +86,86 @@ pub(crate) fn no_free_registers(binding: &Binding, space: u32, diagnostics: &mut
         "no '{letter}' registers are left for '{name}' in space{space}; give each unbounded array a space of its own"
     );
     diagnostics.error(binding.location, message);
+}
+
+pub(crate) enum RootSignatureError {
+    Expected(String),
+    UnknownClause(String),
+    UnknownArgument(String),
+    Repeated(String),
+    BadValue(String),
+    NoRegister(char),
+    NoConstantCount,
+    FlagsNeedVersion,
+    LocalInGlobal,
+    NoDescriptors,
+    Overflow,
+    ReservedSpace,
+    SamplerData,
+    ConflictingFlags,
+    MixedTable,
+    AfterUnbounded,
+    Overlap,
+}
+
+/// An error, and the bytes of the root signature's text that it is about.
+pub(crate) struct Fault(RootSignatureError, std::ops::Range<usize>);
+
+impl RootSignatureError {
+    pub fn at(self, span: &std::ops::Range<usize>) -> Fault {
+        Fault(self, span.clone())
+    }
+}
+
+impl Fault {
+    pub fn report(self, source: &RootSignatureText, diagnostics: &mut Diagnostics) {
+        let Fault(error, span) = self;
+        let place = match source.text[span].split_whitespace().collect::<Vec<_>>().join(" ") {
+            quoted if quoted.is_empty() => "its end".into(),
+            quoted => format!("'{quoted}'"),
+        };
+        diagnostics.error(source.location, format!("root signature, at {place}: {error}"));
+    }
+}
+
+impl fmt::Display for RootSignatureError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Expected(what) => return write!(f, "expected {what}"),
+            Self::UnknownClause(name) => return write!(f, "'{name}' cannot stand here"),
+            Self::UnknownArgument(name) => return write!(f, "this clause takes no '{name}'"),
+            Self::Repeated(name) => return write!(f, "'{name}' is given twice"),
+            Self::BadValue(word) => return write!(f, "'{word}' is no valid value here"),
+            Self::NoRegister(letter) => return write!(f, "this needs a register such as '{letter}0'"),
+            Self::NoConstantCount => "this needs 'num32BitConstants'",
+            Self::FlagsNeedVersion => "'flags' needs root signature version 1.1",
+            Self::LocalInGlobal => "only a local root signature can have 'LOCAL_ROOT_SIGNATURE'",
+            Self::NoDescriptors => "'numDescriptors' cannot be 0",
+            Self::Overflow => "the range goes past the last register or the end of the table",
+            Self::ReservedSpace => "the spaces from 0xFFFFFFF0 on are reserved",
+            Self::SamplerData => "samplers have no data, and so no 'DATA_*' flags",
+            Self::ConflictingFlags => "these flags exclude each other",
+            Self::MixedTable => "a table cannot hold both samplers and other resources",
+            Self::AfterUnbounded => "a range after an unbounded one needs an 'offset'",
+            Self::Overlap => "these registers overlap others that the same stage sees",
+        })
+    }
+}
+
+/// Why a root signature does not give a resource to a shader.
+pub(crate) enum Unbound {
+    Missing,
+    NeedsTable,
+    Denied,
+}
+
+pub(crate) fn unbound(binding: &Binding, reason: Unbound, root_signature: Location, diagnostics: &mut Diagnostics) {
+    let (letter, register, space) = (binding.class.letter(), binding.register.unwrap_or(0), binding.space.unwrap_or(0));
+    let reason = match reason {
+        Unbound::Missing => "is not fully bound by the root signature for this stage",
+        Unbound::NeedsTable => "is typed or has a counter, so it needs a descriptor table and not a root descriptor",
+        Unbound::Denied => "is used, but the root signature's flags deny this stage all access",
+    };
+    let message = format!("'{}' at {letter}{register}, space{space} {reason}", binding.name);
+    diagnostics.error(binding.location, message).note(root_signature, "the root signature is here");
 }

@@ -26,11 +26,11 @@ impl Emitter<'_, '_> {
             }
             (None, _) => {
                 let (lanes, index) = (self.all_lanes(whole), self.value(operands[1]));
-                (1..).zip(&lanes[1..]).fold(Some(lanes[0]), |chosen, (position, lane)| {
+                Some((1..).zip(&lanes[1..]).fold(lanes[0], |chosen, (position, lane)| {
                     let position = self.llvm().i32(position);
                     let is_it = self.compare(llvm::Predicate::Eq, index, position);
-                    Some(self.push(InstructionKind::Select, scalar_type(ty.element()), &[is_it, *lane, chosen?]))
-                })
+                    self.push(InstructionKind::Select, scalar_type(ty.element()), &[is_it, *lane, chosen])
+                }))
             }
         }
     }
