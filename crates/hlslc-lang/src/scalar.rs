@@ -27,10 +27,20 @@ pub enum Scalar {
     PackedU8,
     LiteralInt,
     LiteralFloat,
+    /// `min10float`, which only overloads tell from `min16float`.
+    Min10Float,
+    /// `min12int`, which only overloads tell from `min16int`.
+    Min12Int,
+    /// With `-enable-16bit-types`, the five minimum-precision types are 16-bit types that overloads tell apart.
+    NativeMinFloat,
+    NativeMin10Float,
+    NativeMinInt,
+    NativeMin12Int,
+    NativeMinUint,
 }
 
 impl Scalar {
-    pub(crate) const ALL: [Scalar; 18] = {
+    pub(crate) const ALL: [Scalar; 25] = {
         use Scalar::*;
         [
             Bool,
@@ -51,11 +61,30 @@ impl Scalar {
             PackedU8,
             LiteralInt,
             LiteralFloat,
+            Min10Float,
+            Min12Int,
+            NativeMinFloat,
+            NativeMin10Float,
+            NativeMinInt,
+            NativeMin12Int,
+            NativeMinUint,
         ]
     };
 
+    /// The type that this one is another spelling of, or else itself.
+    pub const fn plain(self) -> Scalar {
+        match self {
+            Self::Min10Float => Self::MinFloat,
+            Self::Min12Int => Self::MinInt,
+            Self::NativeMinFloat | Self::NativeMin10Float => Self::F16,
+            Self::NativeMinInt | Self::NativeMin12Int => Self::I16,
+            Self::NativeMinUint => Self::U16,
+            other => other,
+        }
+    }
+
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::F64 | Self::MinFloat | Self::Half32 | Self::LiteralFloat)
+        matches!(self.plain(), Self::F16 | Self::F32 | Self::F64 | Self::MinFloat | Self::Half32 | Self::LiteralFloat)
     }
 
     pub const fn is_integer(self) -> bool {
@@ -64,7 +93,7 @@ impl Scalar {
 
     /// Whether this is a signed integer.
     pub const fn is_signed(self) -> bool {
-        matches!(self, Self::I16 | Self::I32 | Self::I64 | Self::MinInt | Self::LiteralInt)
+        matches!(self.plain(), Self::I16 | Self::I32 | Self::I64 | Self::MinInt | Self::LiteralInt)
     }
 
     pub const fn is_unsigned(self) -> bool {
@@ -72,7 +101,7 @@ impl Scalar {
     }
 
     pub const fn is_min_precision(self) -> bool {
-        matches!(self, Self::MinInt | Self::MinUint | Self::MinFloat)
+        matches!(self.plain(), Self::MinInt | Self::MinUint | Self::MinFloat)
     }
 
     pub const fn is_literal(self) -> bool {
@@ -81,7 +110,7 @@ impl Scalar {
 
     /// The width in a buffer, which is also the width at which constants fold.
     pub const fn bits(self) -> u32 {
-        match self {
+        match self.plain() {
             Self::I16 | Self::U16 | Self::F16 => 16,
             Self::I64 | Self::U64 | Self::F64 | Self::LiteralInt | Self::LiteralFloat => 64,
             _ => 32,
@@ -99,7 +128,7 @@ impl Scalar {
             Self::PackedI8 | Self::PackedU8 => Self::U32,
             Self::LiteralInt => Self::I64,
             Self::LiteralFloat => Self::F64,
-            other => other,
+            other => other.plain(),
         }
     }
 
@@ -125,9 +154,11 @@ impl Scalar {
             Self::F16 | Self::Half32 => "half",
             Self::F32 => "float",
             Self::F64 => "double",
-            Self::MinInt => "min16int",
-            Self::MinUint => "min16uint",
-            Self::MinFloat => "min16float",
+            Self::Min10Float | Self::NativeMin10Float => "min10float",
+            Self::Min12Int | Self::NativeMin12Int => "min12int",
+            Self::MinInt | Self::NativeMinInt => "min16int",
+            Self::MinUint | Self::NativeMinUint => "min16uint",
+            Self::MinFloat | Self::NativeMinFloat => "min16float",
             Self::PackedI8 => "int8_t4_packed",
             Self::PackedU8 => "uint8_t4_packed",
             Self::LiteralInt => "literal int",

@@ -2,7 +2,7 @@
 
 use crate::Options;
 use crate::checker::Checker;
-use crate::scope::{Entity, ScopeId};
+use crate::scope::{Entity, ScopeId, ScopeKind};
 use hlslc_lang::intrinsic::{self, Intrinsic};
 use hlslc_lang::{Access, Constant, Dimension, FeedbackKind, LanguageVersion, NodeKind, Object, ResourceKind};
 use hlslc_lang::{ResourceType, Scalar, TextureShape, Topology, Type, TypeKind};
@@ -91,7 +91,7 @@ pub(crate) fn why_missing(text: &str, options: &Options) -> Option<&'static str>
         }
         _ if !options.enable_16bit_types && numeric_type(text, true).is_some() => Some("needs -enable-16bit-types"),
         "vk" | "SubpassInput" | "SubpassInputMS" if !options.spirv => Some("needs -spirv"),
-        "dx" => Some("needs shader model 6.9, which hlslc does not support"),
+        "HitObject" | "MaybeReorderThread" => Some("needs shader model 6.9, which hlslc does not support"),
         _ => None,
     }
 }
@@ -110,12 +110,19 @@ fn scalar(text: &str, native_16bit: bool) -> Option<Scalar> {
         ("double" | "float64_t", _) => Scalar::F64,
         ("int64_t", _) => Scalar::I64,
         ("uint64_t", _) => Scalar::U64,
-        ("half" | "float16_t" | "min16float" | "min10float", true) => Scalar::F16,
-        ("int16_t" | "min16int" | "min12int", true) => Scalar::I16,
-        ("uint16_t" | "min16uint", true) => Scalar::U16,
+        ("half" | "float16_t", true) => Scalar::F16,
+        ("int16_t", true) => Scalar::I16,
+        ("uint16_t", true) => Scalar::U16,
+        ("min16float", true) => Scalar::NativeMinFloat,
+        ("min10float", true) => Scalar::NativeMin10Float,
+        ("min16int", true) => Scalar::NativeMinInt,
+        ("min12int", true) => Scalar::NativeMin12Int,
+        ("min16uint", true) => Scalar::NativeMinUint,
         ("half", false) => Scalar::Half32,
-        ("min16float" | "min10float", false) => Scalar::MinFloat,
-        ("min16int" | "min12int", false) => Scalar::MinInt,
+        ("min16float", false) => Scalar::MinFloat,
+        ("min10float", false) => Scalar::Min10Float,
+        ("min16int", false) => Scalar::MinInt,
+        ("min12int", false) => Scalar::Min12Int,
         ("min16uint", false) => Scalar::MinUint,
         ("int8_t4_packed", _) => Scalar::PackedI8,
         ("uint8_t4_packed", _) => Scalar::PackedU8,
@@ -263,6 +270,9 @@ impl Checker<'_> {
             (ScopeId::STANDARD, "true_type") => return Some(Entity::Type(self.truth_type(true).into())),
             (ScopeId::STANDARD, "false_type") => return Some(Entity::Type(self.truth_type(false).into())),
             (ScopeId::STANDARD, _) => return None,
+            (_, "dx") => {
+                return Some(Entity::Namespace(self.symbols.add_scope(Some(scope), ScopeKind::Namespace, name)));
+            }
             (_, "vk") if self.options.spirv => return Some(Entity::Namespace(ScopeId::VULKAN)),
             (_, "std") if !self.is_before(LanguageVersion::V2021) => return Some(Entity::Namespace(ScopeId::STANDARD)),
             _ => {}

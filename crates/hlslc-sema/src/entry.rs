@@ -8,7 +8,7 @@ use crate::suggest::hint;
 use crate::tree::{Entry, Export, FunctionId};
 use cranelift_entity::SecondaryMap;
 use hlslc_lang::{EntryAttributes, Object, Stage, Type};
-use hlslc_source::Location;
+use hlslc_source::{Location, Name};
 use hlslc_syntax::{Modifiers, Reported, Result};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -19,12 +19,25 @@ enum Visit {
     Done,
 }
 
+/// One name of `-exports`.
+struct ExportRequest {
+    name: Name,
+    function: Name,
+    is_met: bool,
+}
+
+/// The `f` of `\01?f@@YAXXZ`; any other name as it is.
+fn unmangled(name: &str) -> &str {
+    name.split_once('?').and_then(|(_, rest)| rest.split_once('@')).map_or(name, |(plain, _)| plain)
+}
+
 impl Checker<'_> {
     pub fn entry_points(&mut self) {
         if self.options.profile.stage == Stage::Library {
             self.library();
         } else if let Ok(function) = self.main_function() {
-            let _ = self.add_entry(function, self.options.profile.stage);
+            let name = self.program.functions[function].declaration.name;
+            let _ = self.add_entry(function, self.options.profile.stage, name);
         }
         let entries =
             self.program.entries.iter().flat_map(|entry| [Some(entry.function), entry.patch_constant_function]);
@@ -75,22 +88,47 @@ impl Checker<'_> {
             .filter_map(|(id, it)| Some((it.body.filter(|it| !it.in_template)?.position, id)))
             .collect();
         functions.sort();
+        let mut requests = self.export_requests();
         for (_, function) in functions {
-            let routine = &self.routines[function];
+            let (routine, own) = (&self.routines[function], self.program.functions[function].declaration.name);
+            let stage = routine.attributes.as_ref().and_then(|attributes| attributes.entry.stage);
             let is_external =
                 self.options.external_linkage && !routine.linkage.intersects(Modifiers::STATIC | Modifiers::INLINE);
-            if let Some(stage) = routine.attributes.as_ref().and_then(|attributes| attributes.entry.stage) {
-                let _ = self.add_entry(function, stage);
-            } else if routine.linkage.contains(Modifiers::EXPORT) || is_external {
-                self.program.exports.push(Export { function, rename: None });
+            let is_exported = routine.linkage.contains(Modifiers::EXPORT) || is_external || !requests.is_empty();
+            if stage.is_none() && (!is_exported || self.options.export_shaders_only) {
+                continue;
             }
+            let mut names = if requests.is_empty() { vec![own] } else { Vec::new() };
+            for request in requests.iter_mut().filter(|request| request.function == own) {
+                request.is_met = true;
+                names.push(request.name);
+            }
+            for name in names {
+                match stage {
+                    Some(stage) => drop(self.add_entry(function, stage, name)),
+                    None => self.program.exports.push(Export { function, rename: (name != own).then_some(name) }),
+                }
+            }
+        }
+        for request in requests.into_iter().filter(|request| !request.is_met) {
+            self.report(Location::NONE, Message::ExportMissing(request.function));
         }
     }
 
-    fn add_entry(&mut self, function: FunctionId, stage: Stage) -> Result<()> {
+    fn export_requests(&mut self) -> Vec<ExportRequest> {
+        let mut requests = Vec::new();
+        for item in self.options.exports.iter().flat_map(|list| list.split(';')).filter(|item| !item.is_empty()) {
+            let (names, function) = item.split_once('=').unwrap_or((item, item));
+            let function = self.names.intern(unmangled(function));
+            let request = |name| ExportRequest { name: self.names.intern(unmangled(name)), function, is_met: false };
+            requests.extend(names.split(',').map(request));
+        }
+        requests
+    }
+
+    fn add_entry(&mut self, function: FunctionId, stage: Stage, name: Name) -> Result<()> {
         let all = self.routines[function].attributes.as_deref().cloned().unwrap_or_default();
-        let declaration = &self.program.functions[function].declaration;
-        let (name, location) = (declaration.name, declaration.location);
+        let location = self.program.functions[function].declaration.location;
         if let Some(other) = all.entry.stage.filter(|&other| other != stage) {
             return self.fail(location, Message::StageDiffers(name, other.name(), stage.name()));
         }

@@ -40,6 +40,10 @@ pub struct Options<'a> {
     pub backward_compatible: bool,
     /// Whether a library exports every function that is not `static`.
     pub external_linkage: bool,
+    /// `-exports`: lists such as `a;b,c=d`, which exports `a`, and `d` as `b` and `c`. If there are any, a library
+    /// has nothing else.
+    pub exports: &'a [String],
+    pub export_shaders_only: bool,
 }
 
 impl Options<'_> {
@@ -55,6 +59,8 @@ impl Options<'_> {
             check_unused: false,
             backward_compatible: false,
             external_linkage: false,
+            exports: &[],
+            export_shaders_only: false,
         }
     }
 }

@@ -128,7 +128,6 @@ messages! {
     BadRegister(text: Name) = "'{text}' is no register: expected 'b', 'c', 's', 't' or 'u' and a number",
     BadSpace(text: Name) = "'{text}' is no register space: expected 'space' and a number",
     WrongRegister(wanted: char, given: char) = "this resource takes a '{wanted}' register, not '{given}'",
-    OddRegister(wanted: char, given: char) ["register"] = "this resource takes a '{wanted}' register, not '{given}'",
     PackOffsetOutsideBuffer = "'packoffset' is allowed only in a constant buffer",
     BadPackOffset = "'packoffset' takes a register from 'c0' to 'c4095' and an optional component",
     BadPayloadStage(name: Name) = "'{name}' is not 'caller', 'anyhit', 'closesthit' or 'miss'",
@@ -190,7 +189,7 @@ messages! {
     Misplaced(keyword: Text, place: Text) = "'{keyword}' is allowed only in {place}",
     ValueMissing(ty: Type) = "'return' needs a value of type '{ty}'",
     DuplicateLabel = "the 'switch' already has this label",
-    EndWithoutValue(name: Name) = "control can reach the end of '{name}' without returning a value",
+    EndWithoutValue(name: Name) ["return-type"] = "control can reach the end of '{name}' without returning a value",
 
     // Entry points.
     EntryMissing(name: String, hint: String) = "the entry point '{name}' is not defined{hint}",
@@ -198,5 +197,6 @@ messages! {
     StageDiffers(name: Name, marked: Text, asked: Text) = "'{name}' is marked as a {marked} shader, but the profile is for a {asked} shader",
     EntryAttributeMissing(stage: Text, attribute: Text) = "a {stage} shader needs the attribute '{attribute}'",
     EntryResult(stage: Text) = "a {stage} shader must return 'void'",
+    ExportMissing(name: Name) = "-exports names '{name}', which is not defined",
     PatchFunctionMissing(name: String) = "the patch constant function '{name}' is not defined",
 }

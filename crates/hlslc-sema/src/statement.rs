@@ -214,11 +214,11 @@ impl Checker<'_> {
 
     fn selector(&mut self, value: ExprId) -> Result<ExprId> {
         let ty = self.arithmetic_type(self.natural_type(value));
-        if !ty.is_numeric() || ty.lanes() > 1 || ty.element().is_float() {
+        if !ty.is_numeric() || ty.lanes() > 1 {
             return self.fail(self.location_of(value), Message::OperandType("switch", ty));
         }
-        let is_narrow = ty.element() == Scalar::Bool || ty.element().is_min_precision();
-        Ok(self.converted(value, if is_narrow { Type::I32 } else { Type::scalar(ty.element()) }))
+        let is_odd = !ty.element().is_integer() || ty.element().is_min_precision();
+        Ok(self.converted(value, if is_odd { Type::I32 } else { Type::scalar(ty.element()) }))
     }
 
     fn for_loop(&mut self, hint: Hint, location: Location) -> Result<()> {
@@ -326,7 +326,7 @@ impl Checker<'_> {
         let is_switch = matches!(head, StatementHead::Switch);
         let is_choice = is_switch || matches!(head, StatementHead::If);
         let (hint, fits) = match self.attribute_name(attribute).as_deref() {
-            Some("unroll") => (Hint::Unroll(self.optional_number(attribute, 0)?.filter(|&count| count > 0)), is_loop),
+            Some("unroll") => (Hint::Unroll(self.unroll_count(attribute)?), is_loop),
             Some("loop") => (Hint::Loop, is_loop),
             Some("fastopt") => (Hint::FastOpt, is_loop),
             Some("allow_uav_condition") => (Hint::AllowUavCondition, is_loop),
@@ -341,5 +341,13 @@ impl Checker<'_> {
             None => return Ok(Hint::None),
         };
         if fits { Ok(hint) } else { self.fail(attribute.location, Message::HintIgnored(attribute.name)) }
+    }
+
+    fn unroll_count(&mut self, attribute: &Attribute) -> Result<Option<u32>> {
+        let Some(written) = attribute.arguments.get(0) else { return Ok(None) };
+        match self.constant_scalar(written)?.convert(Scalar::I32).to_int() {
+            count @ ..0 => self.fail(attribute.location, Message::OutOfRange(count, 0, i32::MAX as u32)),
+            count => Ok(Some(count as u32).filter(|&count| count > 0)),
+        }
     }
 }

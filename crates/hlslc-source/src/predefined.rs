@@ -129,6 +129,7 @@ predefined_names! {
     TECHNIQUE_10 = "technique10",
     TECHNIQUE_11 = "technique11",
     SAMPLER_STATE = "sampler_state",
+    AUTO = "auto",
     VK = "vk",
     STD = "std",
 }

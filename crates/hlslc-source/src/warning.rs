@@ -43,7 +43,8 @@ impl WarningPolicy {
     /// The level of a warning that comes after `pragmas`.
     pub(crate) fn level<'a>(&self, name: &str, pragmas: impl Iterator<Item = &'a WarningChange>) -> WarningLevel {
         let flag = self.levels.iter().rev().find(|(group, _)| covers(group, name));
-        let mut level = flag.map_or(WarningLevel::Warning, |&(_, level)| level);
+        let default = if name == "return-type" { WarningLevel::Error } else { WarningLevel::Warning };
+        let mut level = flag.map_or(default, |&(_, level)| level);
         let mut saved = Vec::new();
         for pragma in pragmas {
             match pragma {

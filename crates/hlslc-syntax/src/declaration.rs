@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 impl Parser<'_> {
     /// The attributes and the start of a declaration.
     pub fn declaration_head(&mut self) -> Result<(List<Attribute>, DeclarationHead)> {
-        let attributes = self.attributes()?;
+        let mut attributes = self.attributes()?;
         let location = self.token.location;
         let word = self.token.name;
         let head = match word {
@@ -31,7 +31,7 @@ impl Parser<'_> {
                 self.advance();
                 if self.eat(T::Less) { DeclarationHead::Template } else { self.explicit_instantiation()? }
             }
-            Name::USING => self.using()?,
+            Name::USING => self.using(&mut attributes)?,
             Name::STATIC_ASSERT | Name::C_STATIC_ASSERT if self.peek(1).kind == T::LeftParen => self.static_assert()?,
             Name::TECHNIQUE | Name::TECHNIQUE_10 | Name::TECHNIQUE_11 => {
                 self.skip_technique()?;
@@ -63,13 +63,14 @@ impl Parser<'_> {
         Ok(DeclarationHead::Empty)
     }
 
-    fn using(&mut self) -> Result<DeclarationHead> {
+    fn using(&mut self, attributes: &mut List<Attribute>) -> Result<DeclarationHead> {
         self.advance();
         let head = if self.eat_word(Name::NAMESPACE) {
             DeclarationHead::UsingNamespace(self.path(PathPlace::Unknown)?)
-        } else if self.peek(1).kind == T::Equal {
+        } else if matches!(self.peek(1).kind, T::Equal | T::LeftBracket) {
             let name = self.identifier()?;
-            self.advance();
+            *attributes = self.attribute_groups(*attributes)?;
+            self.expect(T::Equal)?;
             DeclarationHead::Alias { name: name.name, location: name.location, ty: self.type_name()? }
         } else {
             self.eat_word(Name::TYPENAME);

@@ -14,9 +14,11 @@ pub enum NumberValue {
 pub enum NumberSuffix {
     None,
     Unsigned,
-    /// `l` or `ll`: 64 bits.
+    /// `l`: a `double`, or an integer that has 64 bits from HLSL 202x.
     Long,
     UnsignedLong,
+    LongLong,
+    UnsignedLongLong,
     Half,
     Float,
     /// `f16`, which needs 16-bit types.
@@ -74,9 +76,11 @@ fn integer(text: &str) -> Result<(NumberValue, NumberSuffix), NumberError> {
         _ if digits.is_empty() => return Err(NumberError::Malformed),
         [] => NumberSuffix::None,
         [b'u' | b'U'] => NumberSuffix::Unsigned,
-        b"l" | b"L" | b"ll" | b"LL" => NumberSuffix::Long,
-        [b'u' | b'U', rest @ ..] | [rest @ .., b'u' | b'U'] if matches!(rest, b"l" | b"L" | b"ll" | b"LL") => {
-            NumberSuffix::UnsignedLong
+        b"l" | b"L" => NumberSuffix::Long,
+        b"ll" | b"LL" => NumberSuffix::LongLong,
+        [b'u' | b'U', b'l' | b'L'] | [b'l' | b'L', b'u' | b'U'] => NumberSuffix::UnsignedLong,
+        [b'u' | b'U', b'l' | b'L', b'l' | b'L'] | [b'l' | b'L', b'l' | b'L', b'u' | b'U'] => {
+            NumberSuffix::UnsignedLongLong
         }
         _ => return Err(NumberError::Malformed),
     };
@@ -159,7 +163,7 @@ mod tests {
         let integer = |value, is_decimal| NumberValue::Integer { value, is_decimal };
         assert_eq!(parts("0x1Eu"), (integer(30, false), NumberSuffix::Unsigned, ""));
         assert_eq!(parts("017"), (integer(15, false), NumberSuffix::None, ""));
-        assert_eq!(parts("5llu"), (integer(5, true), NumberSuffix::UnsignedLong, ""));
+        assert_eq!(parts("5llu"), (integer(5, true), NumberSuffix::UnsignedLongLong, ""));
         assert_eq!(parts("1.xxx"), (integer(1, true), NumberSuffix::None, "xxx"));
         assert_eq!(Number::parse("09"), Err(NumberError::Malformed));
         assert_eq!(Number::parse("99999999999999999999"), Err(NumberError::TooLarge));

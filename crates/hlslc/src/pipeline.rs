@@ -127,6 +127,7 @@ impl Session<'_> {
 
     fn check(&mut self, unit: &Preprocessed) -> Program {
         let options = self.options;
+        let is_external_by_default = options.target != Target::Spirv && options.profile.model.0 < 3;
         let options = hlslc_sema::Options {
             profile: options.profile,
             entry: &options.entry,
@@ -136,7 +137,9 @@ impl Session<'_> {
             spirv: options.target == Target::Spirv,
             check_unused: options.check_unused,
             backward_compatible: options.backward_compatible,
-            external_linkage: options.default_linkage == Some(Linkage::External),
+            external_linkage: options.default_linkage.map_or(is_external_by_default, |it| it == Linkage::External),
+            exports: &options.exports,
+            export_shaders_only: options.export_shaders_only,
         };
         hlslc_sema::check(&unit.tokens, &options, &mut self.names, &self.sources, &mut self.diagnostics)
     }

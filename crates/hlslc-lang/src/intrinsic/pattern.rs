@@ -29,6 +29,7 @@ pub enum Class {
 impl Class {
     pub fn contains(self, scalar: Scalar) -> bool {
         use Scalar::*;
+        let scalar = scalar.plain();
         match self {
             Class::Any => !matches!(scalar, PackedI8 | PackedU8),
             Class::Numeric => !matches!(scalar, Bool | PackedI8 | PackedU8),

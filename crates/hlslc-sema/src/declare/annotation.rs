@@ -67,7 +67,8 @@ fn qualifier(modifier: Modifiers) -> Qualifiers {
 /// `t3` as its letter in lower case and its number.
 fn register_slot(text: &str) -> Option<(char, u32)> {
     let letter = text.chars().next().filter(char::is_ascii)?.to_ascii_lowercase();
-    Some((letter, text[1..].parse().ok()?)).filter(|_| "bcistu".contains(letter))
+    let number = if text.len() == 1 { 0 } else { text[1..].parse().ok()? };
+    Some((letter, number)).filter(|_| "bcistu".contains(letter))
 }
 
 impl Checker<'_> {
@@ -162,7 +163,7 @@ impl Checker<'_> {
         if let Some(slot) = slot {
             let (letter, number) =
                 register_slot(&self.names[slot]).ok_or_else(|| self.report(location, Message::BadRegister(slot)))?;
-            let offset = offset.map_or(Ok(0), |offset| self.constant_integer(offset))?;
+            let offset = offset.map_or(Ok(0), |offset| self.constant_scalar(offset).map(|it| it.to_float() as i64))?;
             register.slot = Some((letter, number.wrapping_add(offset as u32)));
         }
         if let Some(space) = space {
@@ -177,7 +178,7 @@ impl Checker<'_> {
         declaration: &mut Declaration,
         subject: Subject,
         ty: Type,
-        register: Register,
+        mut register: Register,
         overrides: bool,
     ) -> Result<()> {
         let types = &self.program.types;
@@ -186,20 +187,20 @@ impl Checker<'_> {
             Subject::Buffer { is_texture_buffer: false } => Some(ResourceClass::Cbv),
             _ => types.as_resource(types.innermost(ty)).map(|resource| resource.class()),
         };
-        let letter = register.slot.map(|(letter, _)| letter);
         match (class, register.slot) {
-            (Some(class), Some((letter, _))) if letter != class.letter() => {
-                if self.options.spirv || class == ResourceClass::Srv && letter == 's' || letter == 'c' {
-                    self.report(register.location, Message::OddRegister(class.letter(), letter));
-                } else {
+            (Some(class), Some((letter, number))) if letter != class.letter() => {
+                // Direct3D 9 bound a texture and its sampler together, so either letter serves for both.
+                if !matches!((class, letter), (ResourceClass::Srv, 's') | (ResourceClass::Sampler, 't')) {
                     return self.fail(register.location, Message::WrongRegister(class.letter(), letter));
                 }
+                register.slot = Some((class.letter(), number));
             }
             (None, Some(('c', number))) if subject == Subject::Uniform => {
                 declaration.annotations_mut().pack_offset = Some(number.saturating_mul(REGISTER_BYTES));
             }
             _ => {}
         }
+        let letter = register.slot.map(|(letter, _)| letter);
         let registers = &mut declaration.annotations_mut().registers;
         match registers.iter_mut().find(|earlier| earlier.slot.map(|(letter, _)| letter) == letter) {
             Some(earlier) if overrides => *earlier = register,
@@ -217,8 +218,7 @@ impl Checker<'_> {
             Some("w" | "a") => Some(3),
             Some(_) => None,
         };
-        let text = &self.names[register];
-        match (if text == "c" { Some(('c', 0)) } else { register_slot(text) }, lane) {
+        match (register_slot(&self.names[register]), lane) {
             (Some(('c', number @ ..4096)), Some(lane)) => Ok(number * REGISTER_BYTES + lane * 4),
             _ => self.fail(location, Message::BadPackOffset),
         }

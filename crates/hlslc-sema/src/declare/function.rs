@@ -142,7 +142,10 @@ impl Checker<'_> {
     }
 
     fn may_be_exported(&self, head: &Head) -> bool {
-        self.options.external_linkage || head.ty.modifiers.contains(Modifiers::EXPORT) || !head.attributes.is_empty()
+        self.options.external_linkage
+            || !self.options.exports.is_empty()
+            || head.ty.modifiers.contains(Modifiers::EXPORT)
+            || !head.attributes.is_empty()
     }
 
     /// `using other::name;`

@@ -234,6 +234,9 @@ impl Checker<'_> {
             match self.lookup(name, Want::TypeOrNamespace) {
                 Some(Entity::BuiltIn(BuiltIn::Subobject(ty))) => return self.subobject(ty, path),
                 Some(Entity::BuiltIn(BuiltIn::Effect)) => return self.effect_object(path),
+                None if name == Name::AUTO && !self.is_before(LanguageVersion::V2021) => {
+                    return self.auto_variable(head, path);
+                }
                 _ => {}
             }
         }

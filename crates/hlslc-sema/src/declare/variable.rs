@@ -10,7 +10,7 @@ use crate::types::{Qualified, TYPE_MODIFIERS};
 use hlslc_lang::{Declaration, LanguageVersion, Object, Qualifiers, Type};
 use hlslc_preprocess::TokenKind as T;
 use hlslc_source::Name;
-use hlslc_syntax::{Declarator, Modifiers, Reported, Result};
+use hlslc_syntax::{Declarator, Modifiers, Path, Reported, Result};
 
 index_type!(ConstantId);
 
@@ -63,6 +63,17 @@ impl Checker<'_> {
             Subject::Static => self.static_variable(declaration, declared.ty, GlobalKind::Static, has_initializer),
             _ => self.uniform_variable(declaration, declared.ty, has_initializer),
         }
+    }
+
+    /// `auto name = value`. The initialiser is read once for its type, and again as that of an ordinary variable.
+    pub(super) fn auto_variable(&mut self, head: &Head, path: Path) -> Result<()> {
+        let declarator = self.parse(|parser| parser.declarator_rest(path))?;
+        let start = self.cursor;
+        self.expect(T::Equal)?;
+        let written = self.parse(|parser| parser.initializer())?;
+        let ty = self.unevaluated(written).map(|value| self.natural_type(value))?;
+        self.cursor = start;
+        self.variable(head, &declarator, Qualified { ty, modifiers: head.ty.modifiers & TYPE_MODIFIERS })
     }
 
     /// Reads an initialiser, if there is one. An array without a size gets it from there.

@@ -158,6 +158,7 @@ impl Checker<'_> {
             && (at < 0 || count > 0 && at >= count.into())
             && !self.context.is_unreachable
             && !self.context.in_template
+            && (ty.is_numeric() || at < 0 || !self.options.spirv)
         {
             return self.fail(location, Message::OutOfBounds(at, ty));
         }

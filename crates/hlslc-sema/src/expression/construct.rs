@@ -5,7 +5,7 @@ use super::literal::is_literal;
 use crate::checker::Checker;
 use crate::messages::Message;
 use crate::tree::{ExprId, ExprKind};
-use hlslc_lang::{Object, Type, TypeKind};
+use hlslc_lang::{Object, Operation, Type, TypeKind};
 use hlslc_source::Location;
 use hlslc_syntax::{Expression, ExpressionKind, Id, List, Result};
 
@@ -43,6 +43,9 @@ impl Checker<'_> {
         let mut parts = self.expressions(arguments)?;
         match parts[..] {
             [only] if !ty.is_numeric() || ty.is_scalar() => self.cast(only, ty, location),
+            [] if matches!(self.as_object(ty), Some(Object::RayQuery { .. })) => {
+                Ok(self.add_operation(Operation::AllocateRayQuery, &[], ty, location))
+            }
             _ if ty.is_numeric() => self.fill(ty, &mut parts, location),
             _ => self.fail(location, Message::NoConstructor(ty)),
         }

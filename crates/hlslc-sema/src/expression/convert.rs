@@ -41,7 +41,8 @@ impl Checker<'_> {
             (TypeKind::Object(Object::Heap { indexed: true, sampler }), TypeKind::Resource(to)) => {
                 sampler == matches!(to.kind, ResourceKind::Sampler { .. })
             }
-            (TypeKind::Array { element, .. }, TypeKind::Array { element: wanted, length: None }) => element == wanted,
+            (TypeKind::Array { element, .. }, TypeKind::Array { element: wanted, length: None })
+            | (TypeKind::Array { element, length: None }, TypeKind::Array { element: wanted, .. }) => element == wanted,
             _ => false,
         }
     }
@@ -88,7 +89,7 @@ impl Checker<'_> {
             return true;
         }
         if let Some(Object::BufferPointer { .. }) = self.as_object(from) {
-            return to == Type::U64;
+            return to == Type::U64 || types.flat_count(to) == 1 && self.leaf(to, 0) == from;
         }
         if let Some(Object::BufferPointer { .. }) = self.as_object(to) {
             return from.is_scalar() && from.element().is_integer();

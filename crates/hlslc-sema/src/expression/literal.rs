@@ -42,7 +42,10 @@ impl Checker<'_> {
                     NumberSuffix::None if is_decimal => &[Scalar::I32, Scalar::I64, Scalar::U64],
                     NumberSuffix::None => &[Scalar::I32, Scalar::U32, Scalar::I64, Scalar::U64],
                     NumberSuffix::Unsigned => &[Scalar::U32, Scalar::U64],
-                    NumberSuffix::Long => &[Scalar::I64, Scalar::U64],
+                    NumberSuffix::UnsignedLong if !conforms => &[Scalar::U32, Scalar::U64],
+                    NumberSuffix::Long if !conforms && is_decimal => &[Scalar::I32, Scalar::I64, Scalar::U64],
+                    NumberSuffix::Long if !conforms => &[Scalar::I32, Scalar::U32, Scalar::I64, Scalar::U64],
+                    NumberSuffix::Long | NumberSuffix::LongLong => &[Scalar::I64, Scalar::U64],
                     _ => &[Scalar::U64],
                 };
                 Constant::from_bits(first_fit(value.into(), choices), value)
@@ -53,7 +56,9 @@ impl Checker<'_> {
                     NumberSuffix::Float16 if !self.options.enable_16bit_types => {
                         return self.fail(location, Message::Unavailable(spelling, "needs -enable-16bit-types"));
                     }
-                    NumberSuffix::Half | NumberSuffix::Float16 => self.half(),
+                    NumberSuffix::Half | NumberSuffix::Float16 if conforms || self.options.enable_16bit_types => {
+                        self.half()
+                    }
                     NumberSuffix::Long => Scalar::F64,
                     _ => Scalar::F32,
                 };

@@ -141,13 +141,13 @@ impl Checker<'_> {
         Context { is_unreachable: self.context.is_unreachable || is_never, ..self.context }
     }
 
-    fn unevaluated(&mut self, written: Id<Expression>) -> Result<ExprId> {
+    pub fn unevaluated(&mut self, written: Id<Expression>) -> Result<ExprId> {
         let inside = Context { is_unreachable: true, is_unevaluated: true, ..self.context };
         self.within(inside, |checker| checker.expression(written))
     }
 
     pub fn unevaluated_type(&mut self, written: Id<Expression>) -> Result<Type> {
-        self.unevaluated(written).map(|value| self.natural_type(value))
+        self.unevaluated(written).map(|value| self.type_of(value))
     }
 
     fn size_of(&mut self, ty: Type, location: Location) -> Result<ExprId> {

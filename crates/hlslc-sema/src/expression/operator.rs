@@ -150,7 +150,7 @@ impl Checker<'_> {
         let left = self.operand_type(left, operator.spelling(), needs_integer, location)?;
         let right = self.operand_type(right, operator.spelling(), needs_integer, location)?;
         let scalar = working_scalar(operator, left.element(), right.element());
-        match (operator, scalar) {
+        match (operator, scalar.plain()) {
             (B::Divide | B::Remainder, Scalar::MinInt) | (B::Remainder, Scalar::F64) => {
                 self.fail(location, Message::OperandType(operator.spelling(), Type::scalar(scalar)))
             }

@@ -105,6 +105,12 @@ impl Checker<'_> {
             if declaration.is(Qualifiers::IN) || is_alias {
                 total = total.plus(self.conversion_cost(given, *wanted).ok_or(mismatch)?);
             }
+            if declaration.is(Qualifiers::REFERENCE)
+                && self.routines[function].attributes.is_none()
+                && !self.is_shared(argument)
+            {
+                return Err(Mismatch::Kind { index, wanted: "'groupshared'" });
+            }
             if declaration.is(Qualifiers::OUT) {
                 if !is_alias {
                     total = total.plus(self.conversion_cost(*wanted, given).ok_or(mismatch)?);

@@ -91,4 +91,13 @@ impl Checker<'_> {
             _ => false,
         }
     }
+
+    /// Whether a place is `groupshared`.
+    pub(super) fn is_shared(&self, place: ExprId) -> bool {
+        match self.program.expressions[self.root_of(place)].kind {
+            ExprKind::Local(local) => self.program.locals[local].declaration.is(Qualifiers::REFERENCE),
+            ExprKind::Global(global) => self.program.globals[global].kind == GlobalKind::GroupShared,
+            _ => false,
+        }
+    }
 }

@@ -24,6 +24,8 @@ pub(super) fn common_shape(left: Shape, right: Shape) -> Option<Shape> {
 fn claimed_bits(scalar: Scalar) -> u32 {
     match scalar {
         Scalar::Bool | Scalar::LiteralInt | Scalar::LiteralFloat => 0,
+        Scalar::Min10Float | Scalar::NativeMin10Float => 10,
+        Scalar::Min12Int | Scalar::NativeMin12Int => 12,
         _ if scalar.is_min_precision() => 16,
         _ => scalar.bits(),
     }
@@ -43,11 +45,11 @@ pub(super) fn common_scalar(left: Scalar, right: Scalar) -> Scalar {
         (LiteralFloat, _) => F32,
         _ if wide.is_float() && (!narrow.is_float() || narrow == LiteralFloat) => wide,
         (_, LiteralFloat) => F32,
-        (Half32, _) if narrow.is_float() => F32,
+        (Half32, F32) | (NativeMinFloat, F16) | (NativeMinInt, I16) | (NativeMinUint, U16) => narrow,
         _ if wide.is_float() => wide,
         _ if narrow.is_float() => narrow,
         (Bool | LiteralInt, _) => I32,
-        _ if narrow.is_unsigned() => wide.unsigned(),
+        _ if narrow.is_unsigned() && wide.is_signed() => wide.unsigned(),
         _ => wide,
     }
 }
@@ -63,8 +65,17 @@ enum Step {
 fn step(from: Scalar, to: Scalar) -> Option<Step> {
     use Scalar::*;
     let is_plain = |scalar| matches!(scalar, I16 | U16 | I32 | U32 | I64 | U64);
-    match (from, to) {
+    let as_minimum = |scalar| match scalar {
+        NativeMinFloat => MinFloat,
+        NativeMin10Float => Min10Float,
+        NativeMinInt => MinInt,
+        NativeMin12Int => Min12Int,
+        NativeMinUint => MinUint,
+        other => other,
+    };
+    match (as_minimum(from), as_minimum(to)) {
         _ if from == to => None,
+        (Min10Float, MinFloat | F16 | Half32 | F32 | F64) | (Min12Int, MinInt | I32 | I64) => Some(Step::Promotion),
         (LiteralInt, other) | (other, LiteralInt) if is_plain(other) => None,
         (LiteralFloat, F16 | Half32 | F32 | F64) | (F16 | Half32 | F32 | F64, LiteralFloat) => None,
         (MinFloat, F16 | Half32 | F32 | F64) | (F16, Half32 | F32 | F64) | (Half32, F32 | F64) | (F32, F64) => {
@@ -123,7 +134,7 @@ mod tests {
             (F16, I64, F16),
             (MinFloat, I32, MinFloat),
             (Half32, F32, F32),
-            (Half32, MinFloat, F32),
+            (Min10Float, MinFloat, MinFloat),
             (U16, I32, U32),
             (MinInt, MinUint, MinUint),
             (LiteralInt, LiteralFloat, LiteralFloat),

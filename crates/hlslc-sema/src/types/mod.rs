@@ -88,10 +88,7 @@ impl Checker<'_> {
             (Entity::Type(named), None) => Ok(named),
             (Entity::Record(record), None) => Ok(self.record_type(record).into()),
             (Entity::BuiltIn(BuiltIn::Generic(generic)), _) => self.generic_type(generic, segment),
-            (Entity::Template(template), None) if self.templates[template].is_type() => {
-                self.fail(location, Message::TemplateArgumentsNeeded(name))
-            }
-            (Entity::Template(_) | Entity::Record(_) | Entity::Type(_), Some(_)) => {
+            (Entity::Template(_), _) | (Entity::Record(_) | Entity::Type(_), Some(_)) => {
                 let Some(template) = self.template_of(entity) else {
                     return self.fail(location, Message::NotATemplate(name));
                 };
