@@ -31,8 +31,9 @@ mod view_id;
 
 pub use hlslc_interface::root_signature::Version as RootSignatureVersion;
 pub use hlslc_interface::signature::Packing;
+use hlslc_ir::Module;
+use hlslc_source::{Diagnostics, Names};
 pub use lower::Lowering;
-pub use object::write;
 pub use options::{DEFAULT_VALIDATOR, DenormalMode, Options, ValidatorVersion};
 pub use root_signature::compile_root_signature;
 
@@ -42,4 +43,23 @@ pub struct Object {
     pub listing: Option<String>,
     /// A container with only the shader's root signature, if it has one.
     pub root_signature: Option<Vec<u8>>,
+}
+
+/// Writes an optimised module. `legalize` is the optimiser's last step. Gives nothing if there are errors.
+pub fn compile(
+    module: &mut Module,
+    legalize: impl FnOnce(&mut Module, &mut Lowering, &mut Diagnostics),
+    options: &Options,
+    names: &Names,
+    diagnostics: &mut Diagnostics,
+) -> Option<Object> {
+    let mut lowering = Lowering::new(module, names, options, diagnostics);
+    if diagnostics.has_errors() {
+        return None;
+    }
+    legalize(module, &mut lowering, diagnostics);
+    if diagnostics.has_errors() {
+        return None;
+    }
+    object::write(module, lowering, names, diagnostics)
 }

@@ -19,6 +19,7 @@
 //! [`CommandLine::parse`] makes options from DXC's flags.
 
 mod diagnostic;
+mod dxil;
 mod flags;
 mod options;
 mod pipeline;

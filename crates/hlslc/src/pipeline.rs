@@ -5,7 +5,7 @@ use hlslc_preprocess::Preprocessed;
 use hlslc_sema::tree::Program;
 use hlslc_source::{Diagnostics, FileSystem, Location, Names, SourceText, Sources};
 
-use crate::{Denormals, Diagnostic, Linkage, Options, Output, Target, prelude};
+use crate::{Denormals, Diagnostic, Linkage, Options, Output, Target, dxil, prelude};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
@@ -79,10 +79,21 @@ impl Session<'_> {
 
     /// From tokens to the object and its listing.
     fn translate(&mut self, unit: Preprocessed, output: &mut Output) {
+        let macro_name = self.options.root_signature_macro().filter(|_| self.options.target != Target::Spirv);
+        let root_signature = macro_name.and_then(|name| {
+            dxil::root_signature_text(name, unit.final_macro.as_deref(), &self.names, &mut self.diagnostics)
+        });
+        let dxil = dxil::back_end_options(self.options, root_signature);
+        if self.options.target == Target::RootSignature {
+            let compile =
+                |text| hlslc_dxil::compile_root_signature(text, dxil.root_signature_version, &mut self.diagnostics);
+            output.object = dxil.root_signature.as_ref().and_then(compile);
+            return;
+        }
         let Some(module) = self.optimized_module(&unit) else { return };
         match self.options.target {
             Target::Spirv => self.write_spirv(module, output),
-            _ => _ = self.diagnostics.error(Location::NONE, "DXIL is not implemented"),
+            _ => self.write_dxil(module, &dxil, output),
         }
     }
 
@@ -99,6 +110,18 @@ impl Session<'_> {
     fn optimizer_options(&self) -> hlslc_opt::Options {
         let Options { profile, optimize, target, .. } = *self.options;
         hlslc_opt::Options { model: profile.model, optimize, must_unroll: target != Target::Spirv }
+    }
+
+    fn write_dxil(&mut self, mut module: Module, options: &hlslc_dxil::Options, output: &mut Output) {
+        let optimizer = self.optimizer_options();
+        let Session { names, diagnostics, .. } = self;
+        let legalize = |module: &mut _, target: &mut hlslc_dxil::Lowering, diagnostics: &mut _| {
+            hlslc_opt::legalize(module, &optimizer, target, diagnostics)
+        };
+        if let Some(object) = hlslc_dxil::compile(&mut module, legalize, options, names, diagnostics) {
+            (output.object, output.text, output.root_signature) =
+                (Some(object.container), object.listing, object.root_signature);
+        }
     }
 
     fn write_spirv(&mut self, mut module: Module, output: &mut Output) {

@@ -25,7 +25,7 @@ use crate::opcode::{Memory, Opcode, Stages};
 use crate::stage::{EntryInterface, Ports, describe_entry};
 pub(crate) use math::direct_opcode;
 
-/// The DXIL target of one compile. Give it to the optimiser's `legalize`, and then to [`crate::write`].
+/// The DXIL target of one compile.
 pub struct Lowering<'a> {
     pub(crate) options: &'a Options,
     /// One for each of the module's entries.
@@ -36,7 +36,12 @@ pub struct Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     /// Builds the signatures of the module's entry points, and reports what is wrong with them.
-    pub fn new(module: &Module, names: &Names, options: &'a Options, diagnostics: &mut Diagnostics) -> Lowering<'a> {
+    pub(crate) fn new(
+        module: &Module,
+        names: &Names,
+        options: &'a Options,
+        diagnostics: &mut Diagnostics,
+    ) -> Lowering<'a> {
         let mut ports = Ports::default();
         let describe = |entry| describe_entry(module, entry, names, options, &mut ports, diagnostics);
         let interfaces = module.entries.iter().map(describe).collect();
