@@ -61,6 +61,11 @@ impl Diagnostic {
         Diagnostic::new(Severity::Error, message.into(), None)
     }
 
+    /// A warning without a place or a name.
+    pub fn warning(message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Warning, message.into(), None)
+    }
+
     fn new(severity: Severity, message: String, place: Option<Place>) -> Diagnostic {
         Diagnostic { severity, message, name: None, place, included_from: Vec::new(), notes: Vec::new() }
     }

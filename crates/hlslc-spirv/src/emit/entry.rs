@@ -1,18 +1,16 @@
-//! Entry points: their execution modes, their interfaces, and the operations that belong to one stage.
+//! Entry points: their execution modes and their interfaces.
 
 use hlslc_interface::semantic::{SystemValue, split_index};
-use hlslc_ir::{Entry, Module, Origin, ResourceId, Space, Value};
-use hlslc_lang::{
-    Domain, Object, Operation, OutputTopology, Partitioning, Qualifiers, Scalar, Stage, Topology, Type, TypeKind,
-};
+use hlslc_ir::{Entry, Module, Origin, ResourceId, Space};
+use hlslc_lang::{Domain, Object, OutputTopology, Partitioning, Qualifiers, Stage, Topology, Type, TypeKind};
 use hlslc_source::Diagnostics;
 use rustc_hash::FxHashSet;
-use spirv::{BuiltIn, Capability, ExecutionMode as Mode, ExecutionModel, GlslStd450Op, Op, StorageClass};
+use spirv::{BuiltIn, Capability, ExecutionMode as Mode, ExecutionModel, Op, StorageClass};
 
 use super::Emitter;
 use crate::bindings::{Descriptor, is_flattened};
 use crate::messages::Message;
-use crate::words::{Id, NO_ID, Words, string_words};
+use crate::words::{Id, Words, string_words};
 
 /// What is learnt about an entry point while its code is written.
 #[derive(Default)]
@@ -366,104 +364,5 @@ impl Emitter<'_> {
         self.require(capability);
         self.mode(mode, &[]);
         self.code.push(Op::BeginInvocationInterlockEXT, &[]);
-    }
-
-    pub(super) fn stage_operation(&mut self, operation: Operation, ty: Type, operands: &[Value]) -> Option<Id> {
-        use Operation::*;
-        Some(match operation {
-            Ddx => self.derivative(Op::DPdx, ty, operands[0]),
-            Ddy => self.derivative(Op::DPdy, ty, operands[0]),
-            DdxCoarse => self.derivative(Op::DPdxCoarse, ty, operands[0]),
-            DdyCoarse => self.derivative(Op::DPdyCoarse, ty, operands[0]),
-            DdxFine => self.derivative(Op::DPdxFine, ty, operands[0]),
-            DdyFine => self.derivative(Op::DPdyFine, ty, operands[0]),
-            Fwidth => self.derivative(Op::Fwidth, ty, operands[0]),
-            Discard => self.discard(),
-            IsHelperLane if self.current_stage() != Stage::Pixel => self.splat_constant(ty, 0),
-            IsHelperLane if self.minor_version() >= 6 => self.load_built_in(BuiltIn::HelperInvocation, ty),
-            IsHelperLane => {
-                self.add_extension("SPV_EXT_demote_to_helper_invocation");
-                self.require(Capability::DemoteToHelperInvocation);
-                self.emit(Op::IsHelperInvocationEXT, ty, &[])
-            }
-            EvaluateCentroid => self.interpolate(operation, GlslStd450Op::InterpolateAtCentroid, ty, operands),
-            EvaluateAtSample => self.interpolate(operation, GlslStd450Op::InterpolateAtSample, ty, operands),
-            EvaluateSnapped => self.interpolate(operation, GlslStd450Op::InterpolateAtOffset, ty, operands),
-            AttributeAtVertex => {
-                let mut pointer = self.input_pointer(operation, operands[0]);
-                *pointer.chain.get_mut(1)? = self.integer_id(operands[1]);
-                pointer.is_fixed &= operands[1].is_constant();
-                self.load(&pointer)
-            }
-            EmitVertex => self.on_stream(Op::EmitVertex, Op::EmitStreamVertex, operands[0]),
-            RestartStrip => self.on_stream(Op::EndPrimitive, Op::EndStreamPrimitive, operands[0]),
-            SetMeshOutputCounts if self.options.uses_ext_mesh_shader() => self.command(Op::SetMeshOutputsEXT, operands),
-            SetMeshOutputCounts => self.store_built_in(BuiltIn::PrimitiveCountNV, operands[1]),
-            DispatchMesh => self.dispatch_mesh(operands),
-            _ => return None,
-        })
-    }
-
-    /// Vulkan takes derivatives only of 32-bit floats.
-    fn derivative(&mut self, op: Op, ty: Type, operand: Value) -> Id {
-        self.need_derivatives();
-        if !matches!(op, Op::DPdx | Op::DPdy | Op::Fwidth) {
-            self.require(Capability::DerivativeControl);
-        }
-        let (wide, operand) = (ty.with_element(Scalar::F32), self.id_as(operand, Scalar::F32));
-        let result = self.emit(op, wide, &[operand]);
-        self.convert(result, wide, ty.element())
-    }
-
-    fn discard(&mut self) -> Id {
-        let stage = self.current_stage();
-        if !matches!(stage, Stage::Pixel | Stage::Library) {
-            self.error(Message::WrongStage("'discard' or 'clip'", stage));
-        } else if self.minor_version() >= 6 || self.options.names("SPV_EXT_demote_to_helper_invocation") {
-            self.require(Capability::DemoteToHelperInvocation);
-            self.code.push(Op::DemoteToHelperInvocation, &[]);
-        } else {
-            self.terminate(Op::Kill, &[]);
-        }
-        NO_ID
-    }
-
-    fn interpolate(&mut self, operation: Operation, instruction: GlslStd450Op, ty: Type, operands: &[Value]) -> Id {
-        let pointer = self.input_pointer(operation, operands[0]);
-        if super::types::native(ty.element()) != Scalar::F32 {
-            return self.error(Message::NoVulkanForm("the interpolation of anything but 32-bit floats"));
-        }
-        self.require(Capability::InterpolationFunction);
-        let mut ids = Words::from_elem(self.address(&pointer), 1);
-        ids.extend(self.ids(&operands[1..]));
-        self.emit_glsl(instruction, ty, &ids)
-    }
-
-    /// With several streams, each instruction names its own.
-    fn on_stream(&mut self, only: Op, one_of_several: Op, stream: Value) -> Id {
-        let streams = &self.stage.streams;
-        let number = streams.iter().find(|&&(global, _)| self.body.op(stream) == hlslc_ir::Op::Global(global));
-        if let Some(&(_, number)) = number.filter(|_| streams.iter().any(|&(_, number)| number > 0)) {
-            self.require(Capability::GeometryStreams);
-            let number = self.u32_id(number);
-            self.code.push(one_of_several, &[number]);
-        } else {
-            self.code.push(only, &[]);
-        }
-        NO_ID
-    }
-
-    fn dispatch_mesh(&mut self, operands: &[Value]) -> Id {
-        let (mut ids, place) = (self.ids(&operands[..3]), operands[3]);
-        ids.push(match self.whole_shared_variable(place) {
-            Some(global) => self.global_pointer(global).chain[0],
-            None => self.send(StorageClass::TaskPayloadWorkgroupEXT, place).0,
-        });
-        self.barrier(spirv::MemorySemantics::WORKGROUP_MEMORY, false, true);
-        if !self.options.uses_ext_mesh_shader() {
-            return self.error(Message::ExtensionNotAllowed("SPV_EXT_mesh_shader"));
-        }
-        self.terminate(Op::EmitMeshTasksEXT, &ids);
-        NO_ID
     }
 }

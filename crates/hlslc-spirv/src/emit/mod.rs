@@ -13,6 +13,7 @@ mod inline;
 mod memory;
 mod rays;
 mod resources;
+mod stage;
 mod synchronize;
 mod texture;
 mod types;

@@ -22,7 +22,7 @@ pub enum Key {
     CounterHeap,
     /// A built-in input of one entry point.
     BuiltIn(Option<usize>, BuiltIn),
-    /// The data that a ray tracing instruction passes on.
+    /// Data of one type that passes between ray tracing or mesh stages.
     Outgoing(StorageClass, Type),
 }
 
@@ -81,13 +81,17 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// The variable, if a place is a whole `groupshared` one.
+    /// The variable, if a place is a whole `groupshared` one that can itself be the payload of a task.
     pub(super) fn whole_shared_variable(&self, place: Value) -> Option<GlobalId> {
         let Ir::Global(global) = self.body.op(place) else { return None };
-        (self.module.globals[global].space == Space::GroupShared).then_some(global)
+        (self.module.globals[global].space == Space::GroupShared && self.options.uses_ext_mesh_shader())
+            .then_some(global)
     }
 
     pub(super) fn global_pointer(&mut self, global: GlobalId) -> Pointer {
+        if self.module.globals[global].space == Space::TaskPayload && !self.options.uses_ext_mesh_shader() {
+            return self.nv_task_payload(StorageClass::Input, self.module.globals[global].ty);
+        }
         let variable = self.variable(Key::Global(global), |this| this.declare_global(global));
         Pointer::new(variable.id, variable.class, self.module.globals[global].ty, variable.pointee)
     }
@@ -107,12 +111,7 @@ impl<'a> Emitter<'a> {
             Space::Input => StorageClass::Input,
             Space::Output => StorageClass::Output,
             Space::GroupShared if !self.task_payloads.contains(&id) => StorageClass::Workgroup,
-            Space::GroupShared | Space::TaskPayload => {
-                if !self.options.uses_ext_mesh_shader() {
-                    self.error(Message::ExtensionNotAllowed("SPV_EXT_mesh_shader"));
-                }
-                StorageClass::TaskPayloadWorkgroupEXT
-            }
+            Space::GroupShared | Space::TaskPayload => StorageClass::TaskPayloadWorkgroupEXT,
             Space::RayPayload if self.current_stage() == Stage::Callable => StorageClass::IncomingCallableDataKHR,
             Space::RayPayload => StorageClass::IncomingRayPayloadKHR,
             Space::HitAttributes => StorageClass::HitAttributeKHR,
@@ -252,14 +251,14 @@ impl<'a> Emitter<'a> {
     }
 
     /// Writes a built-in `uint` that has no semantic.
-    pub(super) fn store_built_in(&mut self, built_in: BuiltIn, value: Value) -> Id {
+    pub(super) fn store_built_in(&mut self, built_in: BuiltIn, value: Id) -> Id {
         let variable = self.variable(Key::BuiltIn(self.entry.index, built_in), |this| {
             let pointee = this.type_id(Type::U32);
             let variable = this.declare_variable(StorageClass::Output, pointee, None, "");
             this.decorate_built_in(variable.id, built_in);
             variable
         });
-        let value = self.id_as(value, Scalar::U32);
+
         self.code.push(Op::Store, &[variable.id, value]);
         crate::words::NO_ID
     }

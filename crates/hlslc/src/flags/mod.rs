@@ -6,7 +6,7 @@ mod values;
 
 use std::fmt::{self, Write};
 
-use crate::{DiagnosticFormat, FileSystem, LanguageVersion, Options, Profile, ShaderModel, Stage, Target};
+use crate::{Diagnostic, DiagnosticFormat, FileSystem, LanguageVersion, Options, Profile, ShaderModel, Stage, Target};
 use table::{Flag, Form, GROUPS, REFUSED};
 
 /// A parsed command line.
@@ -22,6 +22,8 @@ pub struct CommandLine {
     pub color: Option<bool>,
     /// `-Vi`: list the files that are included.
     pub show_includes: bool,
+    /// What was passed over.
+    pub warnings: Vec<Diagnostic>,
     has_profile: bool,
     has_language: bool,
 }
@@ -96,6 +98,7 @@ impl CommandLine {
             diagnostic_format: DiagnosticFormat::Clang,
             color: None,
             show_includes: false,
+            warnings: Vec::new(),
             has_profile: false,
             has_language: false,
         };
@@ -110,14 +113,14 @@ impl CommandLine {
     /// Applies one argument, taking its values from `rest`.
     fn read(&mut self, argument: &str, rest: &mut &[String], files: &dyn FileSystem) -> Result<(), String> {
         let Some(text) = argument.strip_prefix("--").or(argument.strip_prefix(['-', '/'])) else {
-            return self.set_input(argument);
+            return self.set_input(argument, files);
         };
         let is_refused = || REFUSED.split_ascii_whitespace().any(|name| name == text.split('=').next().unwrap_or(text));
         let found = find(text).filter(|(_, joined)| joined.is_empty() || !is_refused());
         // `/Data/lit.hlsl` could be a flag, `/D`, but is a path if the file exists.
         let is_path = || text.contains(['/', '.']) && files.read(argument.as_ref()).is_ok();
         if argument.starts_with('/') && (found.is_none() && !is_refused() || is_path()) {
-            return self.set_input(argument);
+            return self.set_input(argument, files);
         }
         let Some((flag, joined)) = found else {
             return Err(if is_refused() {
@@ -137,11 +140,14 @@ impl CommandLine {
         (flag.apply)(self, values).map_err(|reason| format!("-{}: {reason}", flag.name()))
     }
 
-    fn set_input(&mut self, path: &str) -> Result<(), String> {
-        match self.input.replace(path.to_owned()) {
-            Some(first) => Err(format!("there are two input files, '{first}' and '{path}'")),
-            None => Ok(()),
+    /// As in DXC the last input counts, but only a word that names no file may be passed over.
+    fn set_input(&mut self, path: &str, files: &dyn FileSystem) -> Result<(), String> {
+        let Some(first) = self.input.replace(path.to_owned()) else { return Ok(()) };
+        if files.read(first.as_ref()).is_ok() {
+            return Err(format!("there are two input files, '{first}' and '{path}'"));
         }
+        self.warnings.push(Diagnostic::warning(format!("'{first}' is neither a flag nor a file, and is ignored")));
+        Ok(())
     }
 
     /// Settles what depends on several flags.
@@ -254,6 +260,7 @@ mod tests {
             ("-T ps_6_0 -enable-16bit-types", "needs shader model 6.2"),
             ("-T ps_6_0 -fvk-b-shift 1", "must be followed by"),
             ("a.hlsl", "no profile"),
+            ("-T ps_6_0 loop flags.rsp", "two input files"),
         ] {
             assert!(parse(line).unwrap_err().contains(expected), "{line}");
         }

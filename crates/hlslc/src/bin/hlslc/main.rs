@@ -55,6 +55,7 @@ fn run(line: &CommandLine) -> Result<ExitCode, String> {
         Action::ListDependencies => hlslc::find_dependencies,
         _ => hlslc::preprocess,
     };
+    show(&line.warnings, line.diagnostic_format, line.color);
     let input = line.input.as_deref().ok_or("no input file is given; --help explains the command")?;
     let source = Disk.read(input.as_ref()).map_err(|error| format!("cannot read '{input}': {error}"))?;
     let output = translate(input, source, &line.options, &Disk);
