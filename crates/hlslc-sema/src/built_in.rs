@@ -4,7 +4,7 @@ use crate::Options;
 use crate::checker::Checker;
 use crate::scope::{Entity, ScopeId, ScopeKind};
 use hlslc_lang::intrinsic::{self, Intrinsic};
-use hlslc_lang::{Access, Constant, Dimension, FeedbackKind, LanguageVersion, NodeKind, Object, ResourceKind};
+use hlslc_lang::{Access, Constant, Dimension, FeedbackKind, NodeKind, Object, ResourceKind};
 use hlslc_lang::{ResourceType, Scalar, TextureShape, Topology, Type, TypeKind};
 use hlslc_source::Name;
 
@@ -274,7 +274,7 @@ impl Checker<'_> {
                 return Some(Entity::Namespace(self.symbols.add_scope(Some(scope), ScopeKind::Namespace, name)));
             }
             (_, "vk") if self.options.spirv => return Some(Entity::Namespace(ScopeId::VULKAN)),
-            (_, "std") if !self.is_before(LanguageVersion::V2021) => return Some(Entity::Namespace(ScopeId::STANDARD)),
+            (_, "std") => return Some(Entity::Namespace(ScopeId::STANDARD)),
             _ => {}
         }
         if let Some(ty) = numeric_type(text, self.options.enable_16bit_types) {

@@ -2,6 +2,7 @@
 
 use crate::Options;
 use crate::declare::{DeferredConstant, Enumeration, Overload, OverloadSet, Record, RecordId, Routine};
+use crate::entry::BarrierUse;
 use crate::limits::{MAX_DEPENDENCY_DEPTH, MAX_ERRORS, MAX_NESTING};
 use crate::messages::Message;
 use crate::scope::{ScopeId, Symbols};
@@ -85,6 +86,7 @@ pub(crate) struct Checker<'a> {
     pub open_statements: Vec<StmtId>,
     /// The initialisers of `const` local vectors, matrices and aggregates.
     pub local_values: FxHashMap<LocalId, ExprId>,
+    pub barriers: Vec<BarrierUse>,
     pub member_templates: FxHashSet<Name>,
     pub method_rows: FxHashMap<Name, &'static [Intrinsic]>,
     /// What each `vk::integral_constant` and `vk::Literal` type stands for.
@@ -131,6 +133,7 @@ impl<'a> Checker<'a> {
             global_calls: Vec::new(),
             open_statements: Vec::new(),
             local_values: FxHashMap::default(),
+            barriers: Vec::new(),
             member_templates: FxHashSet::default(),
             method_rows: FxHashMap::default(),
             inline_operands: FxHashMap::default(),
@@ -343,9 +346,5 @@ impl Host for Checker<'_> {
         if self.orientations.last().is_none_or(|&(last, _)| last < position) {
             self.orientations.push((position, row_major));
         }
-    }
-
-    fn splits_shift(&self) -> bool {
-        !self.is_before(LanguageVersion::V2021)
     }
 }

@@ -1,9 +1,9 @@
-//! Where control can go in a function's body: whether it can reach the end without a value.
+//! Where control can go in a function's body: whether it can end without a value, or with an output unwritten.
 
 use crate::checker::Checker;
 use crate::messages::Message;
-use crate::tree::{ExprId, ExprKind, FunctionId, List, StmtId, StmtKind};
-use hlslc_lang::{Type, TypeKind};
+use crate::tree::{Expr, ExprId, ExprKind, FunctionId, List, Local, StmtId, StmtKind};
+use hlslc_lang::{Qualifiers, Type, TypeKind};
 use hlslc_source::Location;
 
 bitflags::bitflags! {
@@ -21,6 +21,22 @@ impl Checker<'_> {
         let function = &self.program.functions[function];
         if function.result != Type::VOID && self.exits(body).contains(Exits::END) {
             self.report(closing_brace, Message::EndWithoutValue(function.declaration.name));
+        }
+    }
+
+    /// Warns of an `out` number that no expression from `first_expression` on names.
+    pub fn check_outputs(&mut self, function: FunctionId, first_expression: usize) {
+        for index in 0..self.program.functions[function].parameters.len() {
+            let parameter = self.program.functions[function].parameters[index];
+            let Local { declaration, ty } = &self.program.locals[parameter];
+            let names_it = |value: &Expr| matches!(value.kind, ExprKind::Local(local) if local == parameter);
+            if ty.is_numeric()
+                && !declaration.is(Qualifiers::IN)
+                && !declaration.name.is_empty()
+                && !self.program.expressions.values().as_slice()[first_expression..].iter().any(names_it)
+            {
+                self.report(declaration.location, Message::OutputUnwritten(declaration.name));
+            }
         }
     }
 

@@ -44,6 +44,8 @@ pub struct Options<'a> {
     /// has nothing else.
     pub exports: &'a [String],
     pub export_shaders_only: bool,
+    /// Whether ray payloads must say which stages read and write their fields.
+    pub payload_qualifiers: bool,
 }
 
 impl Options<'_> {
@@ -61,6 +63,7 @@ impl Options<'_> {
             external_linkage: false,
             exports: &[],
             export_shaders_only: false,
+            payload_qualifiers: false,
         }
     }
 }

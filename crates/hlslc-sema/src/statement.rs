@@ -33,16 +33,18 @@ impl Checker<'_> {
             }
         }
         let (errors, location) = (self.diagnostics.error_count(), self.here());
+        let first_expression = self.program.expressions.len();
         let statements = self.collect(Self::braced_statements)?;
         let body = self.add_statement(StmtKind::Block(statements), location);
         self.program.functions[function].body = Some(body);
-        if self.diagnostics.error_count() == errors && self.routines[function].body.is_some() {
+        if self.diagnostics.error_count() == errors {
+            self.check_outputs(function, first_expression);
             self.check_flow(function, body, self.tokens[self.cursor.position as usize - 1].location);
         }
         Ok(())
     }
 
-    fn add_statement(&mut self, kind: StmtKind, location: Location) -> StmtId {
+    pub fn add_statement(&mut self, kind: StmtKind, location: Location) -> StmtId {
         self.program.statements.push(Stmt { kind, location })
     }
 
@@ -53,7 +55,7 @@ impl Checker<'_> {
     }
 
     /// The statements that `check` emits.
-    fn collect(&mut self, check: impl FnOnce(&mut Self) -> Result<()>) -> Result<List> {
+    pub fn collect(&mut self, check: impl FnOnce(&mut Self) -> Result<()>) -> Result<List> {
         let (first, start) = (self.open_statements.len(), check(self));
         let list = List {
             start: self.program.statement_lists.len() as u32,
@@ -120,7 +122,11 @@ impl Checker<'_> {
     fn simple_statement(&mut self, head: StatementHead, location: Location) -> Result<Option<StmtKind>> {
         let Enclosing { can_break, can_continue, selector, .. } = self.context.enclosing;
         Ok(Some(match (head, selector) {
-            (StatementHead::Expression(value), _) => StmtKind::Expression(self.discarded(value)?),
+            (StatementHead::Expression(value), _) => {
+                let value = self.discarded(value)?;
+                self.lint_statement(value);
+                StmtKind::Expression(value)
+            }
             (StatementHead::Return(value), _) => self.return_statement(value, location)?,
             (StatementHead::Discard, _) => StmtKind::Discard,
             (StatementHead::Break, _) if can_break => StmtKind::Break,

@@ -119,7 +119,7 @@ pub enum GlobalKind {
     SpecializationConstant,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Function {
     /// The function's name, and the semantic and qualifiers of its result.
     pub declaration: Declaration,
@@ -134,7 +134,7 @@ pub struct Function {
     pub no_inline: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Local {
     pub declaration: Declaration,
     pub ty: Type,

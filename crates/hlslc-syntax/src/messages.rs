@@ -12,7 +12,6 @@ pub(crate) enum Message {
     /// A C++ feature, in the plural.
     NotInHlsl(&'static str),
     MissingType(Name),
-    JoinedAngles,
     ConversionOperator,
     SemanticWithParenthesis(Name),
     TooDeep,
@@ -31,7 +30,6 @@ impl Message {
             }
             Self::NotInHlsl(feature) => format!("HLSL has no {feature}"),
             Self::MissingType(name) => format!("'{}' is declared without a type", &names[name]),
-            Self::JoinedAngles => "before HLSL 2021, two closing angle brackets need a space: '> >'".to_owned(),
             Self::ConversionOperator => "conversion operators cannot be overloaded".to_owned(),
             Self::SemanticWithParenthesis(name) => {
                 format!("the semantic '{}' takes no arguments; did you mean 'register' or 'packoffset'?", &names[name])

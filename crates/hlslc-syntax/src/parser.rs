@@ -37,8 +37,6 @@ pub trait Host {
     fn is_member_template(&mut self, name: Name) -> bool;
     /// Called on passing the `#pragma pack_matrix` at token `position`, maybe more than once.
     fn pack_matrix(&mut self, position: u32, row_major: bool);
-    /// Whether `>>` may close two lists of template arguments, as it may from HLSL 2021.
-    fn splits_shift(&self) -> bool;
 }
 
 /// A place among the tokens.
@@ -162,9 +160,6 @@ impl<'a> Parser<'a> {
     pub(crate) fn close_angle(&mut self) -> Result<()> {
         if !self.at(TokenKind::GreaterGreater) {
             return self.expect(TokenKind::Greater);
-        }
-        if !self.host.splits_shift() {
-            self.error(Message::JoinedAngles);
         }
         self.seek(Cursor { split: true, ..self.cursor });
         Ok(())

@@ -161,6 +161,8 @@ impl Session<'_> {
             check_unused: options.check_unused,
             backward_compatible: options.backward_compatible,
             external_linkage: options.default_linkage.map_or(is_external_by_default, |it| it == Linkage::External),
+            payload_qualifiers: options.target != Target::Spirv
+                && options.payload_qualifiers.unwrap_or(options.profile.model.0 >= 7),
             exports: &options.exports,
             export_shaders_only: options.export_shaders_only,
         };

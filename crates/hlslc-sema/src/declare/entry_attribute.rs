@@ -4,7 +4,9 @@ use super::annotation::Subject;
 use super::function::FunctionAttributes;
 use super::signature::Signature;
 use crate::checker::Checker;
+use crate::entry::PLANE;
 use crate::messages::Message;
+use crate::tree::ExprId;
 use hlslc_lang::{Domain, EntryAttributes, InlineInstruction, NodeAttributes, NodeLaunch, OutputTopology};
 use hlslc_lang::{Partitioning, RootSignatureText, ShaderModel, Stage, WaveSize};
 use hlslc_syntax::{Attribute, List, Parameter, Result};
@@ -56,12 +58,17 @@ impl Checker<'_> {
             return Ok(());
         }
         let mut all = Box::<FunctionAttributes>::default();
-        let mut instruction = None;
+        let (mut instruction, mut node_attribute) = (None, None);
         for attribute in attributes.iter() {
             let attribute = &self.tree[attribute].clone();
             let Some(name) = self.attribute_name(attribute) else { continue };
             match name.as_str() {
                 "noinline" => signature.function.no_inline = true,
+                "shader" => {
+                    all.entry.stage = Some(self.stage(attribute, all.entry.stage)?);
+                    all.stage_location = attribute.location;
+                }
+                "clipplanes" => all.clip_planes = Some((self.clip_planes(attribute)?, attribute.location)),
                 "patchconstantfunc" => {
                     all.patch_constant_function = Some((self.attribute_string(attribute, 0)?, attribute.location));
                 }
@@ -73,6 +80,9 @@ impl Checker<'_> {
                     all.defined_type = Some(self.attribute_number(attribute, 0)?);
                     instruction = Some((self.attribute_number(attribute, 1)?, None));
                 }
+                _ if self.node_attribute(&mut all.entry.node, &name, attribute)? => {
+                    node_attribute = Some((name, attribute.location))
+                }
                 _ if self.entry_attribute(&mut all.entry, &name, attribute)? => {}
                 _ if self.data_attribute(
                     &mut signature.function.declaration,
@@ -82,6 +92,11 @@ impl Checker<'_> {
                 )? => {}
                 _ => self.unknown_attribute(attribute),
             }
+        }
+        if all.entry.stage.is_some_and(|stage| stage != Stage::Node)
+            && let Some((name, location)) = node_attribute
+        {
+            return self.fail(location, Message::AttributeNeedsStage(name, "node"));
         }
         let annotations = signature.function.declaration.annotations();
         all.entry.requirements = annotations.requirements.clone();
@@ -109,9 +124,8 @@ impl Checker<'_> {
     /// Applies an attribute that describes an entry point, and tells whether it was one.
     fn entry_attribute(&mut self, entry: &mut EntryAttributes, name: &str, attribute: &Attribute) -> Result<bool> {
         match name {
-            "shader" => entry.stage = Some(self.stage(attribute, entry.stage)?),
             "numthreads" => entry.threads = Some(self.triple(attribute)?),
-            "wavesize" => entry.wave_size = Some(self.wave_size(attribute)?),
+            "wavesize" => entry.wave_size = Some(self.wave_size(attribute, entry.wave_size)?),
             "rootsignature" => {
                 let argument = self.attribute_argument(attribute, 0)?;
                 let location = self.tree[argument].location;
@@ -133,7 +147,7 @@ impl Checker<'_> {
             "wavesensitive" | "experimental" => {}
             _ => match execution_mode(name) {
                 Some(mode) => entry.execution_modes.push(mode),
-                None => return self.node_attribute(&mut entry.node, name, attribute),
+                None => return Ok(false),
             },
         }
         Ok(true)
@@ -167,6 +181,10 @@ impl Checker<'_> {
         }
     }
 
+    fn clip_planes(&mut self, attribute: &Attribute) -> Result<Vec<ExprId>> {
+        attribute.arguments.iter().map(|plane| self.expression(plane).and_then(|it| self.convert(it, PLANE))).collect()
+    }
+
     fn triple(&mut self, attribute: &Attribute) -> Result<[u32; 3]> {
         Ok([
             self.attribute_number(attribute, 0)?,
@@ -184,10 +202,11 @@ impl Checker<'_> {
         self.fail(attribute.location, Message::AttributeChoice(attribute.name, names.join(", ")))
     }
 
-    fn wave_size(&mut self, attribute: &Attribute) -> Result<WaveSize> {
+    fn wave_size(&mut self, attribute: &Attribute, earlier: Option<WaveSize>) -> Result<WaveSize> {
         let min = self.attribute_number(attribute, 0)?;
         let (max, preferred) = (self.optional_number(attribute, 1)?, self.optional_number(attribute, 2)?);
         let least_model = ShaderModel(if max.is_some() { 8 } else { 6 });
+        let size = WaveSize { min, max: max.unwrap_or(0), preferred: preferred.unwrap_or(0) };
         let is_valid = |size: u32| size.is_power_of_two() && (4..=128).contains(&size);
         let problem = match (max, preferred) {
             _ if self.options.profile.model < least_model => {
@@ -200,7 +219,8 @@ impl Checker<'_> {
             (Some(max), Some(preferred)) if !(min..=max).contains(&preferred) => {
                 Message::WaveSize("must include the preferred one")
             }
-            _ => return Ok(WaveSize { min, max: max.unwrap_or(0), preferred: preferred.unwrap_or(0) }),
+            _ if earlier.is_some_and(|earlier| earlier != size) => Message::WaveSize("are given twice, and differ"),
+            _ => return Ok(size),
         };
         self.fail(attribute.location, problem)
     }

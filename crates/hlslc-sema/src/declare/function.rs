@@ -5,7 +5,7 @@ use crate::checker::{Checker, Owner, Site};
 use crate::messages::Message;
 use crate::scope::{Entity, ScopeId, Want};
 use crate::template::FunctionTemplate;
-use crate::tree::FunctionId;
+use crate::tree::{ExprId, FunctionId};
 use hlslc_lang::intrinsic::Intrinsic;
 use hlslc_lang::{EntryAttributes, LanguageVersion, Stage};
 use hlslc_source::{Location, Name};
@@ -60,6 +60,8 @@ pub(crate) struct Routine {
 #[derive(Clone, Default)]
 pub(crate) struct FunctionAttributes {
     pub entry: EntryAttributes,
+    pub stage_location: Location,
+    pub clip_planes: Option<(Vec<ExprId>, Location)>,
     pub patch_constant_function: Option<(String, Location)>,
     /// For `vk::ext_instruction`: an index among the program's inline instructions.
     pub instruction: Option<u16>,

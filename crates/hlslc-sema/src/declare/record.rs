@@ -124,6 +124,12 @@ impl Checker<'_> {
     /// Notes where the members of `written` are, if it has any. They see `scope`.
     pub fn set_definition(&mut self, record: RecordId, written: syntax::Record, scope: ScopeId) -> bool {
         let Some(range) = written.definition else { return false };
+        for attribute in self.tree[written.attributes].to_vec() {
+            let name = self.attribute_name(&attribute);
+            if name.is_some_and(|name| !matches!(name.as_str(), "raypayload" | "nodetrackrwinputsharing")) {
+                self.unknown_attribute(&attribute);
+            }
+        }
         let has =
             |name: &str| self.tree[written.attributes].iter().any(|it| self.names[it.name].eq_ignore_ascii_case(name));
         let definition = Definition {
@@ -235,6 +241,10 @@ impl Checker<'_> {
             checker.braced_declarations()
         });
         self.records[id.index()].is_complete = true;
+        if definition.is_ray_payload && self.options.payload_qualifiers {
+            let ty = self.record_type(id);
+            self.check_payload_fields(ty);
+        }
     }
 
     fn base(&mut self, record: RecordId, written: &TypeSyntax) -> Result<()> {

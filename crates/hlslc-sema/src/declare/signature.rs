@@ -113,8 +113,8 @@ impl Checker<'_> {
 
     /// A method's signature may name its own struct, which is still being read.
     fn check_passed_type(&mut self, ty: Type, must_be_defined: bool, location: hlslc_source::Location) -> Result<()> {
-        if self.as_object(ty) == Some(Object::String) {
-            return self.fail(location, Message::StringPassed);
+        if let Some(Object::String | Object::Heap { .. }) = self.as_object(ty) {
+            return self.fail(location, Message::NotPassable(ty));
         }
         let is_open = !self.complete(ty) && self.record_scope(ty).is_some();
         if must_be_defined && !is_open { self.require_complete(ty, location) } else { Ok(()) }

@@ -208,6 +208,7 @@ impl Checker<'_> {
         if let Some(Object::RayQuery { .. } | Object::Node { .. }) = self.as_object(self.program.types.innermost(ty)) {
             return self.fail(location, Message::NotUniform(ty));
         }
+        self.check_binding(&declaration, ty)?;
         let block = if let Owner::Buffer(block) = self.context.owner { Some(block) } else { None };
         let mut kind = GlobalKind::Uniform { block };
         if declaration.annotations().constant_id.is_some() {
@@ -215,7 +216,9 @@ impl Checker<'_> {
             kind = GlobalKind::SpecializationConstant;
         } else if !(declaration.is(Qualifiers::CONST) && self.is_before(LanguageVersion::V2017)) {
             // The application supplies the value. Only HLSL 2016 lets constant expressions use the one written here.
-            initializer = None;
+            if initializer.take().is_some() && !self.options.spirv && !self.is_before(LanguageVersion::V2017) {
+                self.report(location, Message::UniformInitializer(name));
+            }
         }
         let is_copied = self.options.backward_compatible && !declaration.is(Qualifiers::CONST) && self.is_data(ty);
         let mut global = self.program.globals.push(Global { declaration, ty, kind, initializer });
@@ -224,6 +227,21 @@ impl Checker<'_> {
         }
         self.declare(name, location, Entity::Global(global));
         Ok(())
+    }
+
+    fn check_binding(&mut self, declaration: &Declaration, ty: Type) -> Result<()> {
+        let (types, has_binding) = (&self.program.types, declaration.annotations().binding.is_some());
+        let contents = self.buffer_contents(types.innermost(ty)).filter(|_| types.as_array(ty).is_some());
+        let problem = if has_binding && declaration.is(Qualifiers::PUSH_CONSTANT) {
+            "is a push constant, so it cannot have a 'vk::binding'"
+        } else if has_binding && types.innermost(ty).is_numeric() {
+            "is part of a constant buffer, so it cannot have a 'vk::binding' of its own"
+        } else if contents.is_some_and(|contents| types.contains_resource(contents)) {
+            "is an array of buffers, so its struct cannot hold resources"
+        } else {
+            return Ok(());
+        };
+        self.fail(declaration.location, Message::Unavailable(declaration.name, problem))
     }
 
     fn check_specialization_constant(

@@ -15,6 +15,9 @@ impl Checker<'_> {
         let Expression { kind, location } = self.tree[written];
         let ExpressionKind::List(items) = kind else {
             let value = self.expression(written)?;
+            if let ExpressionKind::Number(_) = kind {
+                self.lint_literal(value, ty);
+            }
             return self.convert(value, ty);
         };
         let mut parts = Operands::new();

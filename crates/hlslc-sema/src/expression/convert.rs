@@ -62,14 +62,14 @@ impl Checker<'_> {
     }
 
     /// Whether `test` holds for each scalar or object of `to` and the one of `from` in its place.
-    fn leaves_agree(&self, from: Type, to: Type, test: impl Fn(Type, Type) -> bool) -> bool {
+    pub(super) fn leaves_agree(&self, from: Type, to: Type, test: impl Fn(Type, Type) -> bool) -> bool {
         let types = &self.program.types;
         let period = types.flat_count(types.innermost(from)).saturating_mul(types.flat_count(types.innermost(to)));
         (0..types.flat_count(to).min(period)).all(|offset| test(self.leaf(from, offset), self.leaf(to, offset)))
     }
 
     /// The `T` of a `ConstantBuffer<T>` or `TextureBuffer<T>`.
-    pub(super) fn buffer_contents(&self, ty: Type) -> Option<Type> {
+    pub fn buffer_contents(&self, ty: Type) -> Option<Type> {
         let resource = self.program.types.as_resource(ty)?;
         matches!(resource.kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer).then_some(resource.element)
     }
@@ -118,8 +118,8 @@ impl Checker<'_> {
             let hint = if self.can_cast(from, to) { " without a cast" } else { "" };
             return self.fail(location, Message::NoConversion(from, to, hint));
         }
-        if from.is_numeric() && to.is_numeric() && to.lanes() < from.lanes() {
-            self.report(location, Message::Truncation(from, to));
+        if from.is_numeric() && to.is_numeric() {
+            self.lint_conversion(value, to);
         }
         Ok(self.converted(value, to))
     }

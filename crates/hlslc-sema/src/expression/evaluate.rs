@@ -90,8 +90,12 @@ impl Evaluator<'_> {
 impl Checker<'_> {
     /// The value of a scalar expression, if it is constant.
     pub fn constant(&self, value: ExprId) -> Option<Constant> {
-        let evaluate = || Evaluator { checker: self, steps: Cell::new(MAX_STEPS) }.scalar(value, 0);
-        self.as_folded(value).or_else(|| (self.program.types.flat_count(self.type_of(value)) == 1).then(evaluate)?)
+        let is_single = self.program.types.flat_count(self.type_of(value)) == 1;
+        self.as_folded(value).or_else(|| is_single.then(|| self.first_scalar(value))?)
+    }
+
+    pub(super) fn first_scalar(&self, value: ExprId) -> Option<Constant> {
+        Evaluator { checker: self, steps: Cell::new(MAX_STEPS) }.scalar(value, 0)
     }
 
     pub fn constant_scalar(&mut self, written: Id<Expression>) -> Result<Constant> {

@@ -374,6 +374,13 @@ impl Checker<'_> {
             Operation::Atomic(_) if matches!(self.program.expressions[operands[0]].kind, ExprKind::BitField { .. }) => {
                 "does not work on bit fields"
             }
+            Operation::Atomic(_) if call.object.is_none() && self.is_part_of_texel(operands[0]) => {
+                "works only on textures and typed buffers of scalars"
+            }
+            Operation::AttributeAtVertex if self.options.spirv && self.is_interpolated(operands[0]) => {
+                "needs an input that is 'nointerpolation'"
+            }
+            Operation::Barrier => return self.note_barrier(operands[0], operands[1], call.name.location),
             Operation::AddUint64 if !matches!(first.lanes(), 2 | 4) => "takes 'uint2' or 'uint4'",
             Operation::GatherRaw
                 if self

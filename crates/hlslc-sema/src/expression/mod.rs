@@ -6,6 +6,7 @@ mod construct;
 mod convert;
 mod evaluate;
 mod intrinsic;
+mod lint;
 mod literal;
 mod operator;
 mod overload;
@@ -35,14 +36,14 @@ impl Checker<'_> {
         self.add(ExprKind::Constant(value), Type::scalar(value.scalar), location)
     }
 
-    fn add_list(&mut self, items: &[ExprId]) -> List {
+    pub fn add_list(&mut self, items: &[ExprId]) -> List {
         let start = self.program.expression_lists.len() as u32;
         self.program.expression_lists.extend_from_slice(items);
         List { start, length: items.len() as u32 }
     }
 
     /// Adds an operation, or its value if it is arithmetic on scalar constants.
-    fn add_operation(&mut self, operation: Operation, operands: &[ExprId], ty: Type, location: Location) -> ExprId {
+    pub fn add_operation(&mut self, operation: Operation, operands: &[ExprId], ty: Type, location: Location) -> ExprId {
         if ty.is_scalar()
             && operation.is_elementwise()
             && let Some(constants) = operands.iter().map(|&it| self.as_folded(it)).collect::<Option<SmallVec<[_; 3]>>>()

@@ -149,6 +149,9 @@ impl Checker<'_> {
         let needs_integer = is_bitwise(operator) || is_shift(operator);
         let left = self.operand_type(left, operator.spelling(), needs_integer, location)?;
         let right = self.operand_type(right, operator.spelling(), needs_integer, location)?;
+        if is_shift(operator) {
+            self.lint_shift(left, right, location);
+        }
         let scalar = working_scalar(operator, left.element(), right.element());
         match (operator, scalar.plain()) {
             (B::Divide | B::Remainder, Scalar::MinInt) | (B::Remainder, Scalar::F64) => {
@@ -195,7 +198,9 @@ impl Checker<'_> {
         if own.element() == Scalar::Bool && !is_bitwise(operator) {
             return self.fail(location, Message::OperandType(operator.spelling(), ty));
         }
-        let value = self.convert(value, own.with_element(scalar))?;
+        let working = own.with_element(scalar);
+        let is_count = is_shift(operator) && self.conversion_cost(self.type_of(value), working).is_some();
+        let value = if is_count { self.converted(value, working) } else { self.convert(value, working)? };
         Ok(self.add(
             ExprKind::Update { operation: operation(operator), target, value, is_postfix: false },
             ty,

@@ -2,13 +2,16 @@
 
 use crate::checker::Checker;
 use crate::messages::Message;
-use crate::tree::{Expr, ExprId, ExprKind, Global, GlobalKind};
-use hlslc_lang::{NodeKind, Object, Qualifiers, TypeKind};
+use crate::tree::{Expr, ExprId, ExprKind, Global, GlobalKind, Local};
+use hlslc_lang::{NodeKind, Object, Qualifiers, ResourceKind, Type, TypeKind};
 use hlslc_source::Location;
 use hlslc_syntax::Result;
 
 impl Checker<'_> {
     pub(super) fn require_writable(&mut self, target: ExprId, location: Location) -> Result<()> {
+        if !self.options.spirv && self.is_part_of_indices(target) {
+            return self.fail(location, Message::NotAssignable("a primitive's indices are written all at once"));
+        }
         self.why_read_only(target).map_or(Ok(()), |reason| self.fail(location, Message::NotAssignable(reason)))
     }
 
@@ -51,9 +54,18 @@ impl Checker<'_> {
             | ExprKind::Assign { target: inner, .. }
             | ExprKind::Update { target: inner, is_postfix: false, .. }
             | ExprKind::Comma { second: inner, .. } => self.why_read_only(inner),
+            ExprKind::Convert(inner) if self.is_prefix(self.type_of(target), self.type_of(inner)) => {
+                self.why_read_only(inner)
+            }
             ExprKind::Constant(_) => Some("it is a constant"),
             _ => Some("it is not a variable"),
         }
+    }
+
+    /// Whether a cast from `whole` to `part` only leaves scalars out.
+    fn is_prefix(&self, part: Type, whole: Type) -> bool {
+        self.program.types.flat_count(part) <= self.program.types.flat_count(whole)
+            && self.leaves_agree(whole, part, |from, to| from == to)
     }
 
     fn why_contents_read_only(&self, container: ExprId) -> Option<&'static str> {
@@ -99,5 +111,38 @@ impl Checker<'_> {
             ExprKind::Global(global) => self.program.globals[global].kind == GlobalKind::GroupShared,
             _ => false,
         }
+    }
+
+    /// Whether a place is some lanes of an element of a texture or typed buffer.
+    pub(super) fn is_part_of_texel(&self, place: ExprId) -> bool {
+        let root = self.root_of(place);
+        let ExprKind::Index { base, .. } = self.program.expressions[root].kind else { return false };
+        let resource = self.program.types.as_resource(self.type_of(base));
+        resource.is_some_and(|it| it.kind != ResourceKind::StructuredBuffer && it.element.lanes() > 1)
+    }
+
+    /// Whether a value is known to be part of a parameter, with no `nointerpolation` on the way to it.
+    pub(super) fn is_interpolated(&self, value: ExprId) -> bool {
+        match self.program.expressions[value].kind {
+            ExprKind::Local(local) => {
+                let declaration = &self.program.locals[local].declaration;
+                declaration.is(Qualifiers::IN) && !declaration.is(Qualifiers::NO_INTERPOLATION)
+            }
+            ExprKind::Field { base, index } => {
+                let field = self.program.types.as_struct(self.type_of(base)).map(|it| &it.fields[index as usize]);
+                field.is_some_and(|it| !it.declaration.is(Qualifiers::NO_INTERPOLATION)) && self.is_interpolated(base)
+            }
+            ExprKind::Swizzle { base, .. } | ExprKind::Index { base, .. } => self.is_interpolated(base),
+            _ => false,
+        }
+    }
+
+    /// Whether a place is part of one primitive's indices in a mesh shader's output.
+    fn is_part_of_indices(&self, place: ExprId) -> bool {
+        let ExprKind::Local(local) = self.program.expressions[self.root_of(place)].kind else { return false };
+        let Local { declaration, ty } = &self.program.locals[local];
+        declaration.is(Qualifiers::INDICES)
+            && self.type_of(place).is_numeric()
+            && self.type_of(place) != self.program.types.innermost(*ty)
     }
 }

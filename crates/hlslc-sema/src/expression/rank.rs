@@ -21,7 +21,7 @@ pub(super) fn common_shape(left: Shape, right: Shape) -> Option<Shape> {
 }
 
 /// The bits that a type claims in arithmetic. `bool` and literals claim none, and take the other operand's.
-fn claimed_bits(scalar: Scalar) -> u32 {
+pub(super) fn claimed_bits(scalar: Scalar) -> u32 {
     match scalar {
         Scalar::Bool | Scalar::LiteralInt | Scalar::LiteralFloat => 0,
         Scalar::Min10Float | Scalar::NativeMin10Float => 10,
@@ -43,6 +43,7 @@ pub(super) fn common_scalar(left: Scalar, right: Scalar) -> Scalar {
     match (wide, narrow) {
         _ if wide.is_literal() && narrow.is_literal() => LiteralFloat,
         (LiteralFloat, _) => F32,
+        (Half32, other) | (other, Half32) if other.is_integer() && other != LiteralInt => F32,
         _ if wide.is_float() && (!narrow.is_float() || narrow == LiteralFloat) => wide,
         (_, LiteralFloat) => F32,
         (Half32, F32) | (NativeMinFloat, F16) | (NativeMinInt, I16) | (NativeMinUint, U16) => narrow,

@@ -72,8 +72,20 @@ impl Checker<'_> {
             Written::Decltype(operand) => self.unevaluated_type(operand)?.into(),
             Written::ImplicitInt => Type::I32.into(),
         };
+        if named.ty.is_numeric() && matches!(written.kind, Written::Name(_)) {
+            self.lint_precision(named.ty, written);
+        }
         let modified = self.apply_modifiers(named, written.modifiers, written.location)?;
         self.array_of(modified, written.dimensions)
+    }
+
+    /// Warns where a minimum-precision type is spelt out and stands for another.
+    fn lint_precision(&mut self, ty: Type, written: &TypeSyntax) {
+        let (scalar, plain) = (ty.element(), ty.element().plain());
+        if scalar != plain && matches!(written.kind, Written::Name(name) if self.names[name].starts_with(scalar.name()))
+        {
+            self.report(written.location, Message::Promoted(ty, ty.with_element(plain)));
+        }
     }
 
     fn path_type(&mut self, path: &Path) -> Result<Qualified> {

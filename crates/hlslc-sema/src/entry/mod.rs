@@ -1,5 +1,12 @@
 //! Entry points and exports: finding them, checking their attributes, and checking the bodies that they reach.
 
+mod barrier;
+mod clip_planes;
+mod parameters;
+
+pub(crate) use barrier::BarrierUse;
+pub(crate) use clip_planes::PLANE;
+
 use crate::checker::Checker;
 use crate::limits::MAX_DEPENDENCY_DEPTH;
 use crate::messages::Message;
@@ -10,6 +17,7 @@ use cranelift_entity::SecondaryMap;
 use hlslc_lang::{EntryAttributes, Object, Stage, Type};
 use hlslc_source::{Location, Name};
 use hlslc_syntax::{Modifiers, Reported, Result};
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Visit {
@@ -51,6 +59,31 @@ impl Checker<'_> {
             self.reach(callee, &mut visits);
         }
         self.check_waiting_bodies();
+        self.check_barriers();
+        self.check_hull_calls();
+    }
+
+    /// `root` and the functions that it reaches, once their bodies have been checked.
+    fn reached_from(&self, root: FunctionId) -> FxHashSet<FunctionId> {
+        let (mut reached, mut waiting) = (FxHashSet::default(), vec![root]);
+        while let Some(function) = waiting.pop() {
+            if reached.insert(function) {
+                waiting.extend(self.routines[function].calls.iter().map(|&(callee, _)| callee));
+            }
+        }
+        reached
+    }
+
+    /// The two phases of a hull shader cannot call each other.
+    fn check_hull_calls(&mut self) {
+        let pairs =
+            self.program.entries.iter().filter_map(|entry| Some((entry.function, entry.patch_constant_function?)));
+        for (first, second) in pairs.flat_map(|(hull, patch)| [(hull, patch), (patch, hull)]).collect::<Vec<_>>() {
+            if self.reached_from(first).contains(&second) {
+                let [caller, callee] = [first, second].map(|function| &self.program.functions[function].declaration);
+                self.report(callee.location, Message::HullPhasesCall(caller.name, callee.name));
+            }
+        }
     }
 
     /// The defined functions of a name such as `main` or `space::main`.
@@ -130,7 +163,7 @@ impl Checker<'_> {
         let all = self.routines[function].attributes.as_deref().cloned().unwrap_or_default();
         let location = self.program.functions[function].declaration.location;
         if let Some(other) = all.entry.stage.filter(|&other| other != stage) {
-            return self.fail(location, Message::StageDiffers(name, other.name(), stage.name()));
+            return self.fail(all.stage_location, Message::StageDiffers(name, other.name(), stage.name()));
         }
         if let Some(missing) = missing_attribute(stage, &all.entry, all.patch_constant_function.is_some()) {
             return self.fail(location, Message::EntryAttributeMissing(stage.name(), missing));
@@ -141,7 +174,16 @@ impl Checker<'_> {
         let patch = all.patch_constant_function.filter(|_| stage == Stage::Hull);
         let patch_constant_function =
             patch.map(|(name, location)| self.patch_constant_function(name, location)).transpose()?;
-        self.program.entries.push(Entry { name, stage, function, patch_constant_function, attributes: all.entry });
+        let function = match all.clip_planes {
+            Some((planes, _)) if stage == Stage::Vertex => self.with_clip_planes(function, &planes, location)?,
+            Some((_, location)) => {
+                return self.fail(location, Message::AttributeNeedsStage("clipplanes".to_owned(), "vertex"));
+            }
+            None => function,
+        };
+        let entry = Entry { name, stage, function, patch_constant_function, attributes: all.entry };
+        self.check_parameters(&entry)?;
+        self.program.entries.push(entry);
         Ok(())
     }
 

@@ -1,0 +1,114 @@
+//! What each stage asks of an entry point's parameters, whatever the target.
+
+use crate::checker::Checker;
+use crate::messages::Message;
+use crate::tree::{Entry, FunctionId, Local};
+use hlslc_lang::{Field, Object, OutputTopology, Qualifiers, Scalar, Stage, Type};
+use hlslc_syntax::Result;
+
+const MAX_MESH_OUTPUTS: u32 = 256;
+
+impl Checker<'_> {
+    pub(super) fn check_parameters(&mut self, entry: &Entry) -> Result<()> {
+        match (entry.stage, entry.patch_constant_function) {
+            (Stage::Mesh, _) => self.check_mesh(entry),
+            (Stage::Hull, Some(patch_function)) => self.check_patches(entry, patch_function),
+            (Stage::AnyHit | Stage::ClosestHit | Stage::Miss | Stage::Callable, _) => self.check_ray_parameters(entry),
+            _ => Ok(()),
+        }
+    }
+
+    fn parameters_of(&self, function: FunctionId) -> Vec<Local> {
+        self.program.functions[function].parameters.iter().map(|&local| self.program.locals[local].clone()).collect()
+    }
+
+    fn check_mesh(&mut self, entry: &Entry) -> Result<()> {
+        let corners = if entry.attributes.output_topology == Some(OutputTopology::Line) { 2 } else { 3 };
+        let (mut seen, mut primitive_count) = (Qualifiers::empty(), None);
+        for Local { declaration, ty } in self.parameters_of(entry.function) {
+            let role = declaration.qualifiers & (Qualifiers::MESH_OUTPUT | Qualifiers::PAYLOAD);
+            let problem = match self.program.types.as_array(ty) {
+                _ if role.is_empty() => continue,
+                _ if seen.contains(role) => "is not the first of its kind",
+                _ if role == Qualifiers::PAYLOAD && declaration.is(Qualifiers::OUT) => "must be an input",
+                _ if role == Qualifiers::PAYLOAD => "",
+                _ if !declaration.is(Qualifiers::OUT) => "must be 'out'",
+                None | Some((_, None)) => "must be an array with a size",
+                Some((element, _)) if self.program.types.as_array(element).is_some() => "must have one dimension",
+                Some((_, Some(count))) if count > MAX_MESH_OUTPUTS => "has more than 256 elements",
+                Some((element, _)) if role == Qualifiers::INDICES && element != Type::vector(Scalar::U32, corners) => {
+                    "must hold 'uint2' for lines or 'uint3' for triangles"
+                }
+                Some((_, count)) if role != Qualifiers::VERTICES && *primitive_count.get_or_insert(count) != count => {
+                    let location = self.program.functions[entry.function].declaration.location;
+                    return self.fail(location, Message::MeshSizesDiffer);
+                }
+                _ => "",
+            };
+            if !problem.is_empty() {
+                return self.fail(declaration.location, Message::EntryParameter(declaration.name, problem));
+            }
+            seen |= role;
+        }
+        Ok(())
+    }
+
+    /// The patch constant function sees the control points that the hull shader gets and makes.
+    fn check_patches(&mut self, entry: &Entry, patch_function: FunctionId) -> Result<()> {
+        let input_count = self.parameters_of(entry.function).iter().find_map(|local| match self.as_object(local.ty) {
+            Some(Object::Patch { is_output: false, length, .. }) => Some(length),
+            _ => None,
+        });
+        for Local { declaration, ty } in self.parameters_of(patch_function) {
+            if let Some(Object::Patch { is_output, length, .. }) = self.as_object(ty)
+                && let Some(wanted) = if is_output { entry.attributes.output_control_points } else { input_count }
+                && wanted != length
+            {
+                return self.fail(declaration.location, Message::PatchSize(declaration.name, length, wanted));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_ray_parameters(&mut self, entry: &Entry) -> Result<()> {
+        let parameters = self.parameters_of(entry.function);
+        let (count, wanted) = match entry.stage {
+            Stage::AnyHit | Stage::ClosestHit => (2, "an 'inout' payload and the hit's attributes"),
+            _ => (1, "one 'inout' struct"),
+        };
+        if parameters.len() != count {
+            let location = self.program.functions[entry.function].declaration.location;
+            return self.fail(location, Message::EntryParameters(entry.stage.name(), wanted));
+        }
+        for (index, Local { declaration, ty }) in parameters.iter().enumerate() {
+            let problem = match (index, declaration.is(Qualifiers::IN), declaration.is(Qualifiers::OUT)) {
+                _ if self.program.types.as_struct(*ty).is_none() || !self.is_data(*ty) => "must be a struct of numbers",
+                (0, true, true) | (1, true, false) => continue,
+                (0, ..) => "must be 'inout'",
+                _ => "must be an input",
+            };
+            return self.fail(declaration.location, Message::EntryParameter(declaration.name, problem));
+        }
+        let Local { declaration, ty } = &parameters[0];
+        let is_marked = self.program.types.as_struct(*ty).is_some_and(|definition| definition.is_ray_payload);
+        if self.options.payload_qualifiers && entry.stage != Stage::Callable && !is_marked {
+            return self.fail(declaration.location, Message::PayloadNotMarked(*ty));
+        }
+        Ok(())
+    }
+
+    /// Each field of a `[raypayload]` says who reads and writes it, unless it is a payload itself.
+    pub fn check_payload_fields(&mut self, payload: Type) {
+        let fields = self.program.types.as_struct(payload).map(|definition| definition.fields.clone());
+        for Field { declaration, ty, is_base, .. } in fields.unwrap_or_default() {
+            let is_payload = self.program.types.as_struct(ty).is_some_and(|definition| definition.is_ray_payload);
+            match (declaration.annotations().payload_access, is_payload) {
+                (None, false) if !is_base => {
+                    self.report(declaration.location, Message::PayloadAccessMissing(declaration.name))
+                }
+                (Some(_), true) => self.report(declaration.location, Message::PayloadAccessTwice(declaration.name)),
+                _ => continue,
+            };
+        }
+    }
+}
