@@ -1,13 +1,13 @@
 //! Refuses intrinsics that the stage or the shader model lacks. Dead code may name them, so this runs last.
 
 use hlslc_ir::{Module, Op};
-use hlslc_lang::{Effect, Operation, ShaderModel, intrinsic};
+use hlslc_lang::{Effect, Operation, intrinsic};
 use hlslc_source::Diagnostics;
 use rustc_hash::FxHashSet;
 
-use crate::messages;
+use crate::{Options, messages};
 
-pub fn check(module: &Module, model: ShaderModel, diagnostics: &mut Diagnostics) {
+pub fn check(module: &Module, options: &Options, diagnostics: &mut Diagnostics) {
     for (id, function) in module.functions.iter().filter(|(_, function)| !function.body.is_empty()) {
         let stage = module
             .entries
@@ -23,8 +23,12 @@ pub fn check(module: &Module, model: ShaderModel, diagnostics: &mut Diagnostics)
             let Some(row) = intrinsic::of_operation(operation) else { continue };
             if let Some(stage) = stage.filter(|&stage| !row.stages.contains(stage)) {
                 module.report(diagnostics, inst.origin, messages::wrong_stage(row.name(), stage));
-            } else if row.least_model > model {
-                module.report(diagnostics, inst.origin, messages::newer_model(row.name(), row.least_model, model));
+            } else if row.least_model > options.model && !options.is_vulkan {
+                module.report(
+                    diagnostics,
+                    inst.origin,
+                    messages::newer_model(row.name(), row.least_model, options.model),
+                );
             }
         }
     }

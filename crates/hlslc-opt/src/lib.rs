@@ -32,9 +32,9 @@ pub struct Options {
     pub model: ShaderModel,
     /// False for `-Od`: loops are unrolled only where the source or the target demands it.
     pub optimize: bool,
-    /// Whether `[unroll]` is a demand, as for DXIL: a loop without a bound is an error, and `[unroll(n)]` ends a loop
-    /// after `n` iterations.
-    pub must_unroll: bool,
+    /// As in DXC, for Vulkan `[unroll]` is only a wish and the shader model limits nothing. For Direct3D a loop
+    /// without a bound is an error, and `[unroll(n)]` ends a loop after `n` iterations.
+    pub is_vulkan: bool,
 }
 
 /// Inlines, turns variables into values, unrolls, and removes dead code.
@@ -56,7 +56,7 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
         optimizer.module.functions[function].body = body;
     }
     precise::spread(module);
-    availability::check(module, options.model, diagnostics);
+    availability::check(module, options, diagnostics);
 }
 
 /// Brings optimised code into the form that [`Target`] describes, and lets the target lower it.

@@ -143,7 +143,7 @@ pub fn demand_unrolling(module: &Module, body: &mut Body, options: &Options) -> 
 fn must_be_constant(module: &Module, body: &Body, value: Value, options: &Options) -> Option<Value> {
     let operand = match body[value].op {
         Op::Do(Operation::Gather(_) | Operation::GatherCmp(_)) => return None,
-        Op::Do(operation) if operation.reads_texture() && (options.model.0 < 7 || !options.must_unroll) => {
+        Op::Do(operation) if operation.reads_texture() && (options.model.0 < 7 || options.is_vulkan) => {
             body.operand(value, TextureOperand::Offset as usize)
         }
         Op::Extract if module.types.contains_resource(body[value].ty) => body.operand(value, 1),

@@ -109,7 +109,7 @@ impl Session<'_> {
 
     fn optimizer_options(&self) -> hlslc_opt::Options {
         let Options { profile, optimize, target, .. } = *self.options;
-        hlslc_opt::Options { model: profile.model, optimize, must_unroll: target != Target::Spirv }
+        hlslc_opt::Options { model: profile.model, optimize, is_vulkan: target == Target::Spirv }
     }
 
     fn write_dxil(&mut self, mut module: Module, options: &hlslc_dxil::Options, output: &mut Output) {

@@ -65,7 +65,7 @@ impl<P: Pass> Rewriter<'_, '_, P> {
         let markers = source.body.regions[region];
         let limit = match markers.hint {
             _ if self.rewriting.unrolling == Unrolling::Never => return false,
-            Hint::Unroll(Some(most @ 1..)) if self.options.must_unroll => most,
+            Hint::Unroll(Some(most @ 1..)) if !self.options.is_vulkan => most,
             Hint::Unroll(_) => MAX_COUNTED,
             Hint::Loop => return false,
             _ if !self.options.optimize => return false,
@@ -88,7 +88,7 @@ impl<P: Pass> Rewriter<'_, '_, P> {
     /// Unrolls a loop whose iterations could not be counted, or else leaves no trace.
     fn insist(&mut self, source: &Source<'_>, region: RegionId, most: Option<u32>) -> bool {
         let cut = most
-            .filter(|&most| most > 0 && self.options.must_unroll)
+            .filter(|&most| most > 0 && !self.options.is_vulkan)
             .zip(trip_count::exit_tests(source.body, region).next());
         let checkpoint = self.b.checkpoint();
         let (limit, last_test) = match cut {
@@ -100,7 +100,7 @@ impl<P: Pass> Rewriter<'_, '_, P> {
             return true;
         }
         self.b.roll_back(checkpoint);
-        if self.options.must_unroll && most != Some(trip_count::NEEDED) {
+        if !self.options.is_vulkan && most != Some(trip_count::NEEDED) {
             self.adopt_origin(source, &source.body[source.body.regions[region].open]);
             self.b.error(messages::cannot_unroll(MAX_UNCOUNTED));
         }

@@ -1,0 +1,3 @@
+//! The tests of hlslc that span its crates and need only Rust. `docs/testing.md` describes them.
+
+pub mod file_test;
