@@ -33,6 +33,8 @@ impl Checker<'_> {
             if ty.is_numeric()
                 && !declaration.is(Qualifiers::IN)
                 && !declaration.name.is_empty()
+                && declaration.semantic.is_none()
+                && !self.routines[function].may_skip_outputs
                 && !self.program.expressions.values().as_slice()[first_expression..].iter().any(names_it)
             {
                 self.report(declaration.location, Message::OutputUnwritten(declaration.name));

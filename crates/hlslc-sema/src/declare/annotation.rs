@@ -80,6 +80,7 @@ impl Checker<'_> {
         subject: Subject,
     ) -> Result<Declaration> {
         let mut declaration = Declaration::new(declarator.path.last.name, declarator.path.last.location);
+        self.lint_precision(declared.ty, &head.ty);
         let modifiers = head.ty.modifiers | declared.modifiers;
         let mut bits = modifiers.bits();
         while bits != 0 {

@@ -49,6 +49,8 @@ pub(crate) struct Routine {
     pub defaults: Vec<(usize, Site)>,
     /// A method that leaves its object as it is.
     pub is_const: bool,
+    /// Whether a parameter has an attribute, such as `maybe_unused`, that may excuse leaving it unwritten.
+    pub may_skip_outputs: bool,
     /// `static` and `export`.
     pub linkage: Modifiers,
     pub attributes: Option<Box<FunctionAttributes>>,

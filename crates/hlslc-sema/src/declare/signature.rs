@@ -70,6 +70,7 @@ impl Checker<'_> {
             let parameter = self.tree[parameter];
             let local = self.parameter(&parameter, body.is_some())?;
             function.parameters.push(self.program.locals.push(local));
+            routine.may_skip_outputs |= !parameter.attributes.is_empty();
             match parameter.default {
                 Some(range) => routine.defaults.push((index, self.site(range.start))),
                 None if routine.defaults.is_empty() => {}
@@ -177,7 +178,7 @@ impl Checker<'_> {
         routine.attributes = later.attributes.or(routine.attributes.take());
         old.no_inline |= new.no_inline;
         if later.body.is_some() {
-            routine.body = later.body;
+            (routine.body, routine.may_skip_outputs) = (later.body, later.may_skip_outputs);
             (new.this, new.no_inline) = (old.this, old.no_inline);
             new.declaration.semantic = new.declaration.semantic.or(old.declaration.semantic);
             *old = new;

@@ -72,15 +72,15 @@ impl Checker<'_> {
             Written::Decltype(operand) => self.unevaluated_type(operand)?.into(),
             Written::ImplicitInt => Type::I32.into(),
         };
-        if named.ty.is_numeric() && matches!(written.kind, Written::Name(_)) {
-            self.lint_precision(named.ty, written);
-        }
         let modified = self.apply_modifiers(named, written.modifiers, written.location)?;
         self.array_of(modified, written.dimensions)
     }
 
     /// Warns where a minimum-precision type is spelt out and stands for another.
-    fn lint_precision(&mut self, ty: Type, written: &TypeSyntax) {
+    pub fn lint_precision(&mut self, ty: Type, written: &TypeSyntax) {
+        if !ty.is_numeric() {
+            return;
+        }
         let (scalar, plain) = (ty.element(), ty.element().plain());
         if scalar != plain && matches!(written.kind, Written::Name(name) if self.names[name].starts_with(scalar.name()))
         {
