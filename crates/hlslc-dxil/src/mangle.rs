@@ -26,9 +26,11 @@ pub fn function_name(types: &Types, names: &Names, function: &Function, name: &s
     function.scopes.iter().rev().for_each(|scope| this.name(&names[*scope]));
     let is_method = function.parameters.iter().any(|parameter| parameter.role == ParameterRole::This);
     this.text += if is_method { "@QAA" } else { "@YA" };
-    if !function.source_result.is_scalar() && function.source_result != Type::VOID {
-        this.text += "?A";
-    }
+    this.text += match types.kind(function.source_result) {
+        TypeKind::Void | TypeKind::Numeric(_, Shape::Scalar) => "",
+        TypeKind::Array { .. } => "$$B",
+        _ => "?A",
+    };
     this.ty(function.source_result);
     let mut known_types = Vec::new();
     let mut declared =
@@ -36,7 +38,12 @@ pub fn function_name(types: &Types, names: &Names, function: &Function, name: &s
     let end = if declared.peek().is_some() { "@Z" } else { "XZ" };
     for parameter in declared {
         let (ty, is_out) = (parameter.source_type, parameter.declaration.is(Qualifiers::OUT));
-        if let Some(index) = known_types.iter().position(|known| *known == (ty, is_out)) {
+        let element_qualifier = match types.as_array(ty) {
+            Some(_) if is_out => "$$CA",
+            Some(_) if parameter.declaration.is(Qualifiers::CONST) => "$$CB",
+            _ => "",
+        };
+        if let Some(index) = known_types.iter().position(|known| *known == (ty, is_out, element_qualifier)) {
             _ = write!(this.text, "{index}");
             continue;
         }
@@ -44,9 +51,9 @@ pub fn function_name(types: &Types, names: &Names, function: &Function, name: &s
         if is_out && (ty.is_numeric() || matches!(types.kind(ty), TypeKind::Enum { .. })) {
             this.text += "AIA";
         }
-        this.qualified_type(ty, parameter.declaration.is(Qualifiers::CONST));
+        this.qualified_type(ty, element_qualifier);
         if this.text.len() > start + 1 && known_types.len() < BACK_REFERENCES {
-            known_types.push((ty, is_out));
+            known_types.push((ty, is_out, element_qualifier));
         }
     }
     this.text + end
@@ -139,7 +146,7 @@ impl Mangler<'_> {
         self.text += "@";
     }
 
-    fn qualified_type(&mut self, mut ty: Type, is_const: bool) {
+    fn qualified_type(&mut self, mut ty: Type, element_qualifier: &str) {
         let mut lengths = Vec::new();
         while let TypeKind::Array { element, length } = self.types.kind(ty) {
             lengths.push(length.unwrap_or(0));
@@ -149,7 +156,7 @@ impl Mangler<'_> {
             self.text += "Y";
             self.number(lengths.len() as u32);
             lengths.into_iter().for_each(|length| self.number(length));
-            self.text += if is_const { "$$CB" } else { "" };
+            self.text += element_qualifier;
         }
         self.ty(ty);
     }
@@ -164,7 +171,7 @@ impl Mangler<'_> {
             TypeKind::Numeric(scalar, Shape::Matrix { rows, columns }) => {
                 self.instance("V", "matrix", Type::scalar(scalar), &[rows, columns]);
             }
-            TypeKind::Array { .. } => self.qualified_type(ty, false),
+            TypeKind::Array { .. } => self.qualified_type(ty, ""),
             TypeKind::Struct(id) => {
                 self.text += if types.structs[id].is_class { "V" } else { "U" };
                 self.path(&names[types.structs[id].name]);

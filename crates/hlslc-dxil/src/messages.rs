@@ -15,7 +15,6 @@ pub enum Error {
         most: u32,
     },
     StreamsNotPoints,
-    NoInputPrimitive,
     NoTessFactors,
     NoSuchNodeOutput,
     UnwrittenOutput(String),
@@ -83,7 +82,7 @@ impl fmt::Display for Error {
             Self::NotInDxil(what) => return write!(f, "DXIL has no form of {what}"),
             Self::VerticesNotArray => "a parameter that holds vertices or primitives must be an array",
             Self::StreamsNotPoints => "a geometry shader with several streams can only have 'PointStream's",
-            Self::NoInputPrimitive => "a geometry shader needs an input such as 'triangle Vertex input[3]'",
+
             Self::NoTessFactors => "the patch constant function must give all tessellation factors of the domain",
             Self::NoSuchNodeOutput => "'MaxRecordsSharedWith' must name another output of this node",
             Self::DispatchMeshNotOnce => "an amplification shader must call 'DispatchMesh' exactly once, on every path",

@@ -24,7 +24,7 @@ pub fn write(module: &Module, lowering: Lowering, names: &Names, diagnostics: &m
         usage::scan_entry(module, entry, interface, diagnostics);
     }
     let resources = Resources::bind(module, names, options, &mut layouts, diagnostics);
-    let routines = find_routines(module, names, options, diagnostics);
+    let routines = find_routines(module, &interfaces, names, options, diagnostics);
     let program = &Program { module, names, options, interfaces, resources, routines };
     let root_signatures = RootSignatures::compile(program, diagnostics);
     if diagnostics.has_errors() {
@@ -38,7 +38,7 @@ pub fn write(module: &Module, lowering: Lowering, names: &Names, diagnostics: &m
     let flags = requirements.iter().fold(ShaderFlags::empty(), |all, needs| all | needs.flags).finish_module(program);
     let graphics = program.shader().filter(|shader| shader.entry.stage != Stage::Compute && options.has_validator(1));
     let dependencies = graphics.map(|shader| Dependencies::of(module, shader, flags.contains(ShaderFlags::VIEW_ID)));
-    let summary = Summary { flags, dependencies: dependencies.as_ref(), root_signatures: &root_signatures.of_entries };
+    let summary = Summary { flags, dependencies: dependencies.as_ref() };
     metadata::write(&mut symbols, &summary, Purpose::Program);
 
     let mut parts = interface_parts(program, &summary, &requirements, &root_signatures);

@@ -1,7 +1,8 @@
 //! All that is known of a program once it is optimised, from which each module and part is written.
 
+use hlslc_interface::signature::SignatureKind;
 use hlslc_ir::{Function, FunctionId, Module, Op, Space};
-use hlslc_lang::{Stage, Type};
+use hlslc_lang::{Object, Stage, Type, TypeKind};
 use hlslc_source::{Diagnostics, Names};
 use rustc_hash::FxHashSet;
 
@@ -55,8 +56,9 @@ impl<'a> Program<'a> {
         &self.module.functions[routine.function]
     }
 
-    /// The position of the routine that has this role.
-    pub fn routine_with(&self, role: RoutineRole) -> usize {
+    /// The position of the routine that computes a hull shader's patch constants.
+    pub fn patch_routine(&self, entry: usize) -> usize {
+        let role = RoutineRole::PatchConstants(first_with_same_patch_function(self.module, &self.interfaces, entry));
         self.routines.iter().position(|routine| routine.role == role).unwrap_or_default()
     }
 
@@ -81,17 +83,40 @@ impl<'a> Program<'a> {
     }
 }
 
+/// Hull shaders share a patch constant function if their control points have the same elements.
+fn first_with_same_patch_function(module: &Module, interfaces: &[EntryInterface], entry: usize) -> usize {
+    let source = |index: usize| module.entries[index].patch_constants.as_ref().map(|patch| patch.source);
+    let elements =
+        |index: usize, kind| interfaces[index].signatures[kind].iter().map(|element| (&element.name, &element.indices));
+    let has_patches = |index: usize| {
+        let mut variables = module.entries[index].patch_constants.iter().flat_map(|patch| &patch.variables);
+        variables.any(|id| matches!(module.types.kind(module.globals[*id].ty), TypeKind::Object(Object::Patch { .. })))
+    };
+    let fits = |other: usize| {
+        !has_patches(entry)
+            || SignatureKind::ALL.into_iter().all(|kind| elements(other, kind).eq(elements(entry, kind)))
+    };
+    (0..entry).find(|other| source(*other) == source(entry) && fits(*other)).unwrap_or(entry)
+}
+
 /// Names the roots of a module, and the functions that they still call.
-pub fn find_routines(module: &Module, names: &Names, options: &Options, diagnostics: &mut Diagnostics) -> Vec<Routine> {
+pub fn find_routines(
+    module: &Module,
+    interfaces: &[EntryInterface],
+    names: &Names,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Routine> {
     let mangled = |id: FunctionId, name: Option<hlslc_source::Name>| {
         let function = &module.functions[id];
         mangle::function_name(&module.types, names, function, &names[name.unwrap_or(function.declaration.name)])
     };
     let mut routines = Vec::new();
     for (index, entry) in module.entries.iter().enumerate() {
-        if let Some(patch) = &entry.patch_constants {
+        if let Some(patch) = &entry.patch_constants
+            && first_with_same_patch_function(module, interfaces, index) == index
+        {
             let mut symbol = mangled(patch.source, None);
-            // Hull shaders that share the function each have a copy that fits their signatures.
             if routines.iter().any(|routine: &Routine| routine.symbol == symbol) {
                 symbol += &format!(".{index}");
             }

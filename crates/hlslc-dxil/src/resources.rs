@@ -230,6 +230,7 @@ impl Resources {
         let binding = |(_, resource): &(ResourceId, &Resource)| {
             let Resource { declaration, kind, ty, .. } = resource;
             let (register, space) = Binding::requested(declaration, kind.class());
+            let space = space.or((resource.form == ResourceForm::Globals).then_some(0));
             let (name, count) = (names[declaration.name].to_owned(), module.types.flat_length(*ty));
             Binding { name, location: declaration.location, class: kind.class(), register, space, count }
         };

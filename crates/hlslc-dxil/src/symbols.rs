@@ -2,7 +2,9 @@
 
 use hlslc_ir::{ResourceForm, ResourceId};
 use hlslc_lang::layout::matrix_vectors;
-use hlslc_lang::{Access, Field, Object, ResourceKind, ResourceType, Scalar, Shape, StructId, Type, TypeKind, Types};
+use hlslc_lang::{
+    Access, Field, Object, ResourceKind, ResourceType, Scalar, Shape, Stage, StructId, Type, TypeKind, Types,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -156,6 +158,7 @@ impl<'a> Symbols<'a> {
                 let vector = types.vector(element, length);
                 let vectors = types.array(vector, count);
                 match form {
+                    Form::Host if count == 1 => vector,
                     Form::Host => vectors,
                     _ => types.structure(&format!("class.matrix.{}.{rows}.{columns}", scalar.name()), &[vectors]),
                 }
@@ -218,8 +221,10 @@ impl<'a> Symbols<'a> {
             DenormalMode::Preserve => attributes.strings.push(("fp32-denorm-mode", "preserve")),
             DenormalMode::FlushToZero => attributes.strings.push(("fp32-denorm-mode", "ftz")),
         }
-        if matches!(routine.role, RoutineRole::Entry(index) if program.module.entries[index].attributes.wave_ops_include_helper_lanes)
-        {
+        let includes_helpers = |shader: Properties| {
+            shader.entry.attributes.wave_ops_include_helper_lanes && shader.entry.stage == Stage::Pixel
+        };
+        if is_shader && program.options.has_model(7) && program.shader().is_some_and(includes_helpers) {
             attributes.strings.push(("waveops-include-helper-lanes", ""));
         }
         let linkage = if routine.role == RoutineRole::Internal { Linkage::Internal } else { Linkage::External };

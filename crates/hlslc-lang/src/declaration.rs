@@ -87,6 +87,9 @@ bitflags! {
         const SHADER_RECORD_EXT = 1 << 28;
         const COMBINED_IMAGE_SAMPLER = 1 << 29;
         const ALIASED_POINTER = 1 << 30;
+        /// The type is an enum with no stated type and no negative value. It computes as `int`, but Direct3D's
+        /// reflection and signatures call it `uint`.
+        const UNSIGNED_ENUM = 1 << 31;
 
         const INTERPOLATION = Self::LINEAR.bits() | Self::CENTROID.bits() | Self::NO_INTERPOLATION.bits()
             | Self::NO_PERSPECTIVE.bits() | Self::SAMPLE.bits() | Self::CENTER.bits();

@@ -144,6 +144,13 @@ impl Lowerer<'_, '_> {
     fn can_share(&self, arguments: &[Argument], index: usize, place: Value, callee: Callee) -> bool {
         let (passing, space) = (arguments[index].passing, self.b.space(place));
         let root = self.b.body.root(place);
+        let function = &self.b.module.functions[callee.id];
+        let is_plain_variable = matches!(space, Space::Function | Space::Unknown)
+            && (root == place || !self.b.module.types.innermost(self.b.ty(place)).is_numeric());
+        // A call that stays a call takes a pointer to memory that is laid out as its parameter is.
+        if (function.no_inline || function.body.is_empty()) && !is_plain_variable {
+            return false;
+        }
         let conflicts = |(other, argument): (usize, &Argument)| {
             let one_writes =
                 passing != Passing::Borrowed || !matches!(argument.passing, Passing::Borrowed | Passing::Owned);

@@ -56,12 +56,11 @@ pub fn root_signature_text(
     };
     let mut text = String::new();
     for token in tokens.iter().filter(|token| token.kind != TokenKind::End) {
-        if token.kind != TokenKind::String {
-            diagnostics
-                .error(token.location, format!("the root signature's macro '{name}' must expand to string literals"));
-            return None;
+        // The macro can be string literals, or the root signature itself.
+        match token.kind {
+            TokenKind::String => hlslc_syntax::string_value(token.spelling(names), &mut text),
+            _ => text += token.spelling(names),
         }
-        hlslc_syntax::string_value(token.spelling(names), &mut text);
     }
     Some(RootSignatureText { text, location: tokens.first().map_or(Location::NONE, |token| token.location) })
 }

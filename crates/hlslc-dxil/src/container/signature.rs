@@ -68,6 +68,42 @@ fn min_precision(element: &SignatureElement) -> u32 {
     }
 }
 
+type Record = [u32; RECORD_SIZE / 4];
+
+fn sort_key(&[stream, name, _, _, _, register, ..]: &Record) -> (u32, u32, u32) {
+    (stream, register, name)
+}
+
+/// The validator wants the order that its own unstable sort gives, also among records with equal keys: quicksort with
+/// the median of three as pivot, down to runs of 16, and then a stable sort.
+fn sort_as_validator(records: &mut [Record]) {
+    let length = records.len();
+    if length <= 16 {
+        return records.sort_by_key(sort_key);
+    }
+    let is_less = |a: usize, b: usize| sort_key(&records[a]) < sort_key(&records[b]);
+    let (first, middle, last) = (1, length / 2, length - 1);
+    let median = match (is_less(first, middle), is_less(middle, last), is_less(first, last)) {
+        (true, true, _) | (false, false, false) => middle,
+        (true, false, true) | (false, true, false) => last,
+        _ => first,
+    };
+    records.swap(0, median);
+    let (pivot, mut left, mut right) = (sort_key(&records[0]), 1, length);
+    loop {
+        left += records[left..].iter().take_while(|record| sort_key(record) < pivot).count();
+        right -= 1 + records[..right].iter().rev().take_while(|record| pivot < sort_key(record)).count();
+        if left >= right {
+            break;
+        }
+        records.swap(left, right);
+        left += 1;
+    }
+    let (lower, upper) = records.split_at_mut(left);
+    sort_as_validator(lower);
+    sort_as_validator(upper);
+}
+
 pub fn signature_part(shader: Properties, kind: SignatureKind, options: &Options) -> Vec<u8> {
     let elements = &shader.interface.signatures[kind];
     let is_input = kind == SignatureKind::Input || kind == SignatureKind::Patch && shader.entry.stage == Stage::Domain;
@@ -113,7 +149,7 @@ pub fn signature_part(shader: Properties, kind: SignatureKind, options: &Options
             ]);
         }
     }
-    records.sort_by_key(|&[stream, name, _, _, _, register, ..]| (stream, register, name));
+    sort_as_validator(&mut records);
     let mut part = Vec::with_capacity(HEADER_SIZE + RECORD_SIZE * count + text.len() + 3);
     part.put(&[count as u32, HEADER_SIZE as u32]);
     part.put(records.as_flattened());

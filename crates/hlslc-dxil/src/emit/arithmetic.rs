@@ -100,6 +100,7 @@ impl Emitter<'_, '_> {
                 let access = self.value(operands[0]);
                 self.push(InstructionKind::ExtractValue(STATUS_FIELD), TypeId::I32, &[access])
             }
+            Operation::IsHelperLane => self.is_helper_lane(),
             Operation::Atomic(atomic) => self.atomic(atomic, operands),
             _ => match direct_opcode(operation, scalar) {
                 Some(opcode) => self.dxil_operation(value, opcode, ty, operands),

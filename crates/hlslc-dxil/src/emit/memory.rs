@@ -49,6 +49,7 @@ impl Emitter<'_, '_> {
             };
         }
         self.allocate_matrix_buffers();
+        self.declare_helper_state();
     }
 
     pub(super) fn allocate(&mut self, pointer: TypeId) -> llvm::Value {
@@ -83,8 +84,9 @@ impl Emitter<'_, '_> {
             Value::NONE => self.llvm().zero(content),
             constant => self.initializer(constant, content),
         };
+        let name = &self.program.names[global.declaration.name];
         let global = llvm::Global {
-            name: self.symbols.unique_name(self.program.names[global.declaration.name].to_owned()),
+            name: self.symbols.unique_name(if name.is_empty() { "table" } else { name }.to_owned()),
             content,
             space,
             linkage: if is_shared { Linkage::External } else { Linkage::Internal },

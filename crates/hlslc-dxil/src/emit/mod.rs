@@ -4,6 +4,7 @@ mod aggregate;
 mod arithmetic;
 mod control;
 mod handle;
+mod helper_lane;
 mod memory;
 mod operation;
 mod requirements;
@@ -56,6 +57,8 @@ struct Emitter<'a, 'p> {
     matrix_buffers: Vec<(hlslc_lang::Type, llvm::Value)>,
     /// A bit for each member that is extracted from an instruction; all bits for any other use but an access.
     uses: Vec<u8>,
+    /// The variable that says whether the pixel is a helper.
+    helper_state: Option<llvm::Value>,
     origin: Origin,
     is_precise: bool,
 }
@@ -93,6 +96,7 @@ pub fn emit_routines(symbols: &mut Symbols, layouts: Layouts, diagnostics: &mut 
             values: vec![None; body.len()],
             lanes: FxHashMap::default(),
             matrix_buffers: Vec::new(),
+            helper_state: None,
             uses: find_uses(program.module, body),
             origin: Origin::at(Location::NONE),
             is_precise: false,

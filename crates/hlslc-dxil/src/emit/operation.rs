@@ -64,6 +64,9 @@ impl Emitter<'_, '_> {
             let used = self.uses[value.index()] & 0xf | 1;
             arguments[RAW_LOAD_MASK] = self.llvm().scalar(TypeId::I8, (2 << used.ilog2()) - 1);
         }
+        if opcode == Opcode::Discard {
+            self.note_discard();
+        }
         self.require_for_operands(opcode, overload, operands);
         let call = self.call_operation(opcode, overload, &arguments);
         if self.is_precise && overload.is_float() && ty != Type::VOID {

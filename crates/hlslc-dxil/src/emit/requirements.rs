@@ -142,11 +142,14 @@ impl Emitter<'_, '_> {
         };
     }
 
+    fn is_in_library_array(&self, handle: Value) -> bool {
+        let is_array = |id| self.module.types.as_array(self.module.resources[id].ty).is_some();
+        self.program.options.is_library() && matches!(self.body.op(handle), Op::Handle(id) if is_array(id))
+    }
+
     /// Before shader model 6.6 the validator cannot tell which of a library's arrays a handle comes from.
     fn is_seen_by_validator(&self, handle: Value) -> bool {
-        let options = self.program.options;
-        let is_in_array = matches!(self.body.op(handle), Op::Handle(id) if self.module.types.as_array(self.module.resources[id].ty).is_some());
-        options.has_model(6) || !options.is_library() || !is_in_array
+        self.program.options.has_model(6) || !self.is_in_library_array(handle)
     }
 
     pub(super) fn require_for_resource(&mut self, handle: Value, properties: ResourceProperties) {
@@ -192,7 +195,9 @@ impl Emitter<'_, '_> {
                     ShaderFlags::ATOMIC64_ON_TYPED,
                     self.properties(operands[0]).is_some_and(|uav| uav.kind.is_typed()),
                 );
-                let is_bound = matches!(self.body.op(operands[0]), Op::Handle(_)) && !self.program.options.is_library();
+                // In a library the validator takes an element of an array for one of the heap.
+                let is_bound =
+                    matches!(self.body.op(operands[0]), Op::Handle(_)) && !self.is_in_library_array(operands[0]);
                 flags.set(ShaderFlags::ATOMIC64_ON_HEAP, !is_bound);
             }
             Barrier | BarrierByMemoryType | BarrierByMemoryHandle | BarrierByNodeRecordHandle => {

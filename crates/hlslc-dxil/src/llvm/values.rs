@@ -112,7 +112,12 @@ impl Module {
     pub fn data(&mut self, element: TypeId, bits: impl Iterator<Item = u64>) -> Value {
         let bits: Box<[u64]> = bits.collect();
         let ty = self.types.array(element, bits.len() as u32);
-        let constant = if bits.iter().all(|bits| *bits == 0) { Constant::Zero } else { Constant::Data(bits) };
+        let constant = match element {
+            _ if bits.iter().all(|bits| *bits == 0) => Constant::Zero,
+            // LLVM 3.7 has no packed form for halves.
+            TypeId::F16 => Constant::Aggregate(bits.iter().map(|bits| self.scalar(element, *bits)).collect()),
+            _ => Constant::Data(bits),
+        };
         self.constant(ty, constant)
     }
 

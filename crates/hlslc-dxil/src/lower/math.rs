@@ -29,7 +29,6 @@ pub(crate) fn direct_opcode(operation: Operation, scalar: Scalar) -> Option<Opco
         F32ToF16 => Opcode::LegacyF32ToF16,
         MakeDouble => Opcode::MakeDouble,
         CheckAccessFullyMapped => Opcode::CheckAccessFullyMapped,
-        IsHelperLane => Opcode::IsHelperLane,
         WaveLaneCount => Opcode::WaveGetLaneCount,
         RenderTargetSampleCount => Opcode::RenderTargetGetSampleCount,
         RenderTargetSamplePosition => Opcode::RenderTargetGetSamplePosition,

@@ -90,7 +90,7 @@ impl<'a> Lowering<'a> {
             MemoryBarrier(_) | Barrier => synchronization::barrier(b, operation, operands),
             Discard => {
                 let always = b.bool(true);
-                call(b, Opcode::Discard, ty, &[operands.first().copied().unwrap_or(always)])
+                call(b, Opcode::Discard, ty, &[always])
             }
             Printf | Abort | DebugBreak => Value::NONE,
             _ if operation.effect() == Effect::CrossLane => return self.wave(b, operation, ty, operands),

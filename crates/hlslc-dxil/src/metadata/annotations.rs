@@ -131,11 +131,9 @@ impl Annotator<'_, '_> {
             let is_used = used.get(used.partition_point(|read| *read < offset)).is_some_and(|read| {
                 read - offset < self.layouts.extent(types, field.ty, field.is_row_major(), LayoutRule::Rows).size
             });
-            let contents = Contents {
-                ty: field.ty,
-                row_major: field.is_row_major(),
-                normalization: field.declaration.normalization(),
-            };
+            let ty = if field.declaration.is(Qualifiers::UNSIGNED_ENUM) { Type::U32 } else { field.ty };
+            let contents =
+                Contents { ty, row_major: field.is_row_major(), normalization: field.declaration.normalization() };
             let name = if field.bit_fields.is_empty() { &names[field.declaration.name] } else { "" };
             let mut list = self.field(name, Some(offset), contents, is_used);
             self.add_bit_fields(&mut list, field);

@@ -16,7 +16,7 @@ use crate::symbols::Symbols;
 
 tags!(EntryTag {
     Flags = 0, Geometry = 1, Domain = 2, Hull = 3, Threads = 4, AutoBindingSpace = 5, PayloadSize = 6,
-    AttributeSize = 7, Kind = 8, Mesh = 9, Amplification = 10, WaveSize = 11, RootSignature = 12, LaunchType = 13,
+    AttributeSize = 7, Kind = 8, Mesh = 9, Amplification = 10, WaveSize = 11, LaunchType = 13,
     IsProgramEntry = 14, NodeId = 15, LocalRootArgumentsIndex = 16, SharesInputOf = 17, DispatchGrid = 18,
     MaxRecursionDepth = 19, NodeInputs = 20, NodeOutputs = 21, MaxDispatchGrid = 22, WaveSizeRange = 23,
 });
@@ -103,7 +103,7 @@ fn element(module: &mut llvm::Module, id: u32, element: &SignatureElement, has_u
 fn properties(symbols: &mut Symbols, summary: &Summary, index: usize) -> MetadataId {
     let program = symbols.program;
     let (shader, options) = (program.entry(index), program.options);
-    let patch_function = symbols.routines[program.routine_with(RoutineRole::PatchConstants(index))];
+    let patch_function = symbols.routines[program.patch_routine(index)];
     let (module, attributes) = (&mut symbols.llvm, &shader.entry.attributes);
     let mut list = Tagged::default();
     let mut flags = if options.is_library() { ShaderFlags::empty() } else { summary.flags };
@@ -125,11 +125,6 @@ fn properties(symbols: &mut Symbols, summary: &Summary, index: usize) -> Metadat
     }
     if options.is_library() {
         list.add_numbers(module, EntryTag::AutoBindingSpace, &[0]);
-        if let Some(bytes) = summary.root_signatures[index].as_ref().filter(|_| options.has_validator(7)) {
-            let bytes = module.data(TypeId::I8, bytes.iter().map(|byte| u64::from(*byte)));
-            let bytes = module.md_value(bytes);
-            list.add(module, EntryTag::RootSignature, bytes);
-        }
     }
     list.finish(module)
 }

@@ -18,8 +18,6 @@ const PRODUCER: &str = concat!("hlslc ", env!("CARGO_PKG_VERSION"));
 pub struct Summary<'a> {
     pub flags: ShaderFlags,
     pub dependencies: Option<&'a Dependencies>,
-    /// One for each entry point.
-    pub root_signatures: &'a [Option<Vec<u8>>],
 }
 
 /// Which of a container's two modules is written.

@@ -16,6 +16,8 @@ use crate::messages::Error;
 use crate::opcode::Stages;
 pub use properties::Properties;
 
+pub const MAX_MESH_PAYLOAD_SIZE: u32 = 16384;
+
 /// What is known of an entry point from its declaration. [`Module::entries`] has the rest.
 #[derive(Default)]
 pub struct EntryInterface {
@@ -78,6 +80,9 @@ pub fn describe_entry(
             }
         }
     }
+    if entry.stage == Stage::Hull {
+        this.input_control_points = this.input_control_points.max(1);
+    }
     this.signatures = builder.finish(entry.attributes.domain);
     node::link_outputs(&mut this.node_outputs, &mut errors);
     let location = module.functions[entry.main.source].declaration.location;
@@ -122,7 +127,7 @@ impl EntryInterface {
             }
             (_, TypeKind::Object(Object::Patch { is_output, .. })) => {
                 passing = if is_output { Passing::OutputPatch } else { Passing::InputPatch };
-                if !in_patch_function {
+                if !in_patch_function || !is_output && self.input_control_points == 0 {
                     self.input_control_points = length;
                 }
             }
@@ -181,9 +186,6 @@ impl EntryInterface {
                 if self.streams.len() > 1 && self.streams.iter().any(|topology| *topology != Topology::Point) {
                     return Err(Error::StreamsNotPoints);
                 }
-                if self.input_primitive.is_empty() && self.input_control_points == 0 {
-                    return Err(Error::NoInputPrimitive);
-                }
             }
             Stage::Hull => {
                 let points = attributes.output_control_points.unwrap_or(0);
@@ -202,7 +204,7 @@ impl EntryInterface {
             Stage::Mesh => {
                 limit("the number of vertices", self.max_vertices, 256)?;
                 limit("the number of primitives", self.max_primitives, 256)?;
-                limit("the size of the payload", self.payload_size, 16384)?;
+                limit("the size of the payload", self.payload_size, MAX_MESH_PAYLOAD_SIZE)?;
                 let rows = |kind| self.signatures.component_count(kind, 0).div_ceil(4);
                 limit("the number of output registers", rows(SignatureKind::Output) + rows(SignatureKind::Patch), 32)?;
                 let bytes = |kind, count: u32| scalars(kind) * 4 * count.next_multiple_of(32);

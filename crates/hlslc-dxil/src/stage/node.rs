@@ -93,15 +93,11 @@ impl NodePort {
         let attributes = declaration.annotations().node;
         let mut record = Record::new(&module.types, kind, ty);
         record.flags.set(NodeFlags::GLOBALLY_COHERENT, declaration.is(Qualifiers::GLOBALLY_COHERENT));
-        let is_group_input = matches!(
-            kind,
-            NodeKind::GroupNodeInputRecords | NodeKind::RWGroupNodeInputRecords | NodeKind::EmptyNodeInput
-        );
         NodePort {
             record,
             dispatch_grid: find_dispatch_grid(&module.types, ty, names, &mut Layouts::default()),
             id: attributes.id.unwrap_or((declaration.name, 0)),
-            max_records: attributes.max_records.unwrap_or(is_group_input.into()),
+            max_records: attributes.max_records.unwrap_or(0),
             shares_max_records_with: None,
             array_size: attributes.array_size.unwrap_or(0),
             is_sparse: attributes.sparse,

@@ -61,7 +61,11 @@ impl Properties<'_> {
     }
 
     pub fn mesh_topology(self) -> u32 {
-        if self.entry.attributes.output_topology == Some(OutputTopology::Line) { 1 } else { 2 }
+        match self.entry.attributes.output_topology {
+            Some(OutputTopology::Line) => 1,
+            Some(OutputTopology::Triangle) => 2,
+            _ => 0,
+        }
     }
 
     pub fn input_primitive(self) -> u32 {
@@ -72,6 +76,7 @@ impl Properties<'_> {
             Qualifiers::TRIANGLE => 3,
             Qualifiers::LINE_ADJACENT => 6,
             Qualifiers::TRIANGLE_ADJACENT => 7,
+            _ if self.interface.input_control_points == 0 => 0,
             _ => LAST_BEFORE_PATCHES + self.interface.input_control_points,
         }
     }

@@ -205,12 +205,17 @@ impl<'a> SignatureBuilder<'a> {
         let system_value = if role == Role::Arbitrary { SystemValue::None } else { value };
         let scalar = match member.ty.element() {
             Scalar::Bool if system_value == SystemValue::IsFrontFace => Scalar::U32,
+            _ if member.declaration.is(Qualifiers::UNSIGNED_ENUM) => Scalar::U32,
             scalar => scalar,
         };
         let interpolation = match member.interpolation {
             Interpolation::Undefined if point == SignaturePoint::MeshPrimitiveOut => Interpolation::Constant,
             _ if !point.interpolates() => Interpolation::Undefined,
-            Interpolation::Undefined if scalar.is_float() => Interpolation::Linear,
+            Interpolation::Undefined
+                if scalar.is_float() && !member.declaration.is(Qualifiers::UNORM | Qualifiers::SNORM) =>
+            {
+                Interpolation::Linear
+            }
             Interpolation::Undefined => Interpolation::Constant,
             declared => declared,
         };

@@ -114,6 +114,11 @@ impl Builder<'_> {
         {
             return Some(chosen);
         }
+        if operation == Convert
+            && let Some(narrow) = self.narrow_arithmetic(to, operand)
+        {
+            return Some(narrow);
+        }
         let Op::Do(inner @ (Convert | Bitcast)) = self.body.op(operand) else { return None };
         let source = self.body.operand(operand, 0);
         let first = self.ty(source).element();
@@ -123,10 +128,34 @@ impl Builder<'_> {
         if keeps_bits(inner, first, from) && keeps_bits(operation, from, to) && !first.is_min_precision() {
             return Some(self.bitcast(source, to));
         }
+        if (inner, operation, from) == (Convert, Convert, Scalar::U16)
+            && first.is_integer()
+            && to.is_integer()
+            && width(to) == 32
+            && width(first) == 32
+        {
+            let whole = self.convert(source, to);
+            return Some(self.binary_with(And, whole, 0xffff));
+        }
         let is_lossless = first == Scalar::Bool
             || (first.is_float() && from.is_float() && width(from) > width(first))
             || (first.is_integer() && from.is_integer() && to.is_integer() && width(from) >= width(to));
         (inner == Convert && operation == Convert && is_lossless).then(|| self.convert(source, to))
+    }
+
+    /// The low word of 64-bit arithmetic on widened operands needs no 64-bit support.
+    fn narrow_arithmetic(&mut self, to: Scalar, wide: Value) -> Option<Value> {
+        let Op::Do(operation @ (Add | Subtract | Multiply | And | Or | Xor)) = self.body.op(wide) else { return None };
+        let (from, operands) = (self.ty(wide).element(), self.operands_if::<2>(wide, operation)?);
+        let is_widened = |operand: Value| {
+            operand.is_constant()
+                || self.operands_if(operand, Convert).is_some_and(|[source]| self.ty(source).element().is_integer())
+        };
+        let narrows = from.is_integer() && to.is_integer() && (width(from), width(to)) == (64, 32);
+        (narrows && operands.into_iter().all(is_widened)).then(|| {
+            let [left, right] = operands.map(|operand| self.convert(operand, to));
+            self.binary(operation, left, right)
+        })
     }
 
     /// Applies a function to both arms of a select between constants.

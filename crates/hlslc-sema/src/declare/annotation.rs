@@ -88,6 +88,9 @@ impl Checker<'_> {
             bits &= bits - 1;
         }
         declaration.qualifiers.set(Qualifiers::ROW_MAJOR, self.is_row_major(declared));
+        declaration
+            .qualifiers
+            .set(Qualifiers::UNSIGNED_ENUM, !declared.ty.is_numeric() && self.is_unsigned_enum(declared.ty));
         if subject == Subject::Parameter && modifiers.contains(Modifiers::GROUPSHARED) {
             declaration.qualifiers |= Qualifiers::REFERENCE;
         }

@@ -11,6 +11,8 @@ pub(crate) struct Enumeration {
     pub scope: ScopeId,
     /// `enum class`: it converts to a number only by a cast.
     pub is_scoped: bool,
+    /// Whether its declaration names the underlying type.
+    pub is_fixed: bool,
     /// The values of its enumerators; empty while it has only been declared.
     pub values: Vec<i64>,
 }
@@ -51,7 +53,12 @@ impl Checker<'_> {
         }
         let scope = self.symbols.add_scope(Some(self.context.scope), ScopeKind::Enumeration, name);
         let (id, full_name) = (self.enumerations.len() as u32, self.qualified_name(self.context.scope, name));
-        self.enumerations.push(Enumeration { scope, is_scoped: written.scoped, values: Vec::new() });
+        self.enumerations.push(Enumeration {
+            scope,
+            is_scoped: written.scoped,
+            is_fixed: written.scoped || written.underlying.is_some(),
+            values: Vec::new(),
+        });
         let ty = self.program.types.intern(TypeKind::Enum { id, name: full_name, underlying });
         if !name.is_empty() {
             self.bind(name, Entity::Type(ty.into()));
@@ -80,6 +87,13 @@ impl Checker<'_> {
             next = next.wrapping_add(1);
         }
         Ok(())
+    }
+
+    /// Whether a type, or its arrays' element, is an enum with no stated type and no negative value.
+    pub(super) fn is_unsigned_enum(&self, ty: Type) -> bool {
+        let TypeKind::Enum { id, .. } = self.kind(self.program.types.innermost(ty)) else { return false };
+        let Enumeration { is_fixed, values, .. } = &self.enumerations[id as usize];
+        !is_fixed && values.iter().all(|value| *value >= 0)
     }
 
     /// An enum's underlying type; any other type as it is.
