@@ -106,6 +106,10 @@ pub struct Resource {
     /// The element of a block or of `$Globals` is a struct of its members. Fields that are resources take no room in it.
     pub kind: ResourceType,
     pub form: ResourceForm,
+    /// `ty` as declared, not erased: `half` texels suggest another image format than `float`.
+    pub source_type: Type,
+    /// The `cbuffer` or `tbuffer` that it is declared in.
+    pub block: Option<ResourceId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

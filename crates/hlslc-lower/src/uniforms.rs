@@ -22,6 +22,8 @@ struct Fields<'a> {
     path: String,
     used_registers: [u32; 4],
     used_bindings: u32,
+    /// For Vulkan, one register on a struct of textures and samplers numbers them all, whatever their classes.
+    has_one_range: bool,
 }
 
 impl Unit<'_> {
@@ -68,10 +70,14 @@ impl Unit<'_> {
         };
         let resources = module.resources.next_key();
         if let Some(kind) = kind {
-            add_resource(module, declaration.clone(), Some(ty), kind, ResourceForm::Variable);
+            let id = add_resource(module, declaration.clone(), Some(ty), kind, ResourceForm::Variable);
+let resource = &mut module.resources[id];
+(resource.source_type, resource.block) = (global.ty, block.and_then(|_| blocks.get(&block).copied()));
         } else if module.types.contains_resource(ty) {
             let path = self.names.text(declaration.name).to_owned();
-            let mut fields = Fields { owner: declaration, path, used_registers: [0; 4], used_bindings: 0 };
+            let is_writable = |kind| matches!(kind, TypeKind::Resource(resource) if resource.is_writable());
+let has_one_range = self.options.is_vulkan && data.is_none() && declaration.annotations().registers.len() == 1 && !module.types.contains(ty, &is_writable);
+let mut fields = Fields { owner: declaration, path, used_registers: [0; 4], used_bindings: 0, has_one_range };
             self.declare_fields(&mut fields, ty, declaration.qualifiers, module);
         }
         GlobalBinding::Uniform { data, resources }
@@ -88,6 +94,16 @@ impl Unit<'_> {
             let mut declaration = fields.share(kind.class(), module.types.flat_length(ty).unwrap_or(1));
             (declaration.name, declaration.qualifiers) = (self.names.intern(&fields.path), qualifiers);
             add_resource(module, declaration, Some(ty), kind, ResourceForm::Field);
+            return;
+        }
+        if self.options.is_vulkan && module.types.as_array(ty).is_some() {
+            // DXC names the elements for Vulkan by one index in brackets.
+            let length = fields.path.len();
+            for index in 0..module.types.flat_length(ty).unwrap_or(0) {
+                fields.path += &format!("[{index}]");
+                self.declare_fields(fields, module.types.innermost(ty), qualifiers, module);
+                fields.path.truncate(length);
+            }
             return;
         }
         for index in 0..module.types.member_count(ty) {
@@ -119,11 +135,12 @@ impl Fields<'_> {
         let used = &mut self.used_registers[class as usize];
         if let Some(annotations) = &mut declaration.annotations {
             for Register { slot, .. } in &mut annotations.registers {
-                *slot = slot.map(|(letter, number)| (letter, number.saturating_add(*used)));
+                let before = if self.has_one_range { self.used_bindings } else { *used };
+*slot = slot.map(|(letter, number)| (letter, number.saturating_add(before)));
             }
             annotations.binding =
                 annotations.binding.map(|(binding, set)| (binding.saturating_add(self.used_bindings), set));
-            annotations.registers.retain(|register| register.slot.is_none_or(|(letter, _)| letter == class.letter()));
+            annotations.registers.retain(|register| register.slot.is_none_or(|(letter, _)| self.has_one_range || letter == class.letter()));
         }
         *used = used.saturating_add(count);
         self.used_bindings = self.used_bindings.saturating_add(count);
@@ -144,7 +161,7 @@ fn add_resource(
         annotations.registers = vec![*chosen];
     }
     let ty = ty.unwrap_or_else(|| module.types.intern(TypeKind::Resource(kind)));
-    module.resources.push(Resource { declaration, ty, kind, form })
+    module.resources.push(Resource { declaration, ty, kind, form, source_type: ty, block: None })
 }
 
 fn add_block(module: &mut Module, declaration: Declaration, kind: ResourceKind, form: ResourceForm) -> ResourceId {

@@ -59,14 +59,17 @@ pub fn is_unbound(resource: &Resource) -> bool {
 
 /// Whether each element of a resource array is a descriptor of its own.
 pub fn is_flattened(module: &Module, resource: &Resource, options: &Options) -> bool {
-    let is_asked = options.flatten_resource_arrays || resource.form == ResourceForm::Field;
-    is_asked && module.types.as_array(resource.ty).is_some() && module.types.flat_length(resource.ty).is_some()
+    options.flatten_resource_arrays
+        && module.types.as_array(resource.ty).is_some()
+        && module.types.flat_length(resource.ty).is_some()
 }
 
 struct Assigner<'a> {
     module: &'a Module,
     options: &'a Options,
     default_set: u32,
+    /// Whether an array takes a binding for each element. In DXC one struct of resources makes that so for all.
+    counts_elements: bool,
     /// The start of each taken range, and the binding after it. Ranges do not touch.
     taken: BTreeMap<Slot, u32>,
     bindings: Bindings,
@@ -79,7 +82,16 @@ pub fn assign(
     names: &Names,
     diagnostics: &mut Diagnostics,
 ) -> Bindings {
-    let mut assigner = Assigner { module, options, default_set, taken: BTreeMap::new(), bindings: Bindings::default() };
+    let counts_elements = options.flatten_resource_arrays
+        || module.resources.values().any(|resource| resource.form == ResourceForm::Field);
+    let mut assigner = Assigner {
+        module,
+        options,
+        default_set,
+        counts_elements,
+        taken: BTreeMap::new(),
+        bindings: Bindings::default(),
+    };
     let descriptors = descriptors(module);
     if options.register_bindings.is_empty() {
         assigner.assign_all(&descriptors);
@@ -99,10 +111,13 @@ fn descriptors(module: &Module) -> Vec<Descriptor> {
         if is_unbound(resource) || is_block && !fields.iter().any(|field| holds_data(&module.types, field.ty)) {
             continue;
         }
+        // The resources in a block come before it.
+        let block = resource.block.and_then(|block| list.pop_if(|last| *last == Descriptor::Resource(block)));
         list.push(Descriptor::Resource(id));
         if matches!(resource.kind.access, Access::Append | Access::Consume) {
             list.push(Descriptor::Counter(id));
         }
+        list.extend(block);
     }
     let mut used = Vec::new();
     for body in module.functions.values().map(|function| &function.body) {
@@ -163,8 +178,10 @@ impl Assigner<'_> {
 
     /// How many bindings a descriptor takes.
     fn count(&self, descriptor: Descriptor) -> u32 {
-        let flattened = self.resource(descriptor).filter(|resource| is_flattened(self.module, resource, self.options));
-        flattened.and_then(|resource| self.module.types.flat_length(resource.ty)).unwrap_or(1)
+        self.resource(descriptor)
+            .filter(|_| self.counts_elements)
+            .and_then(|resource| self.module.types.flat_length(resource.ty))
+            .unwrap_or(1)
     }
 
     fn set_of(&self, resource: &Resource) -> u32 {

@@ -4,7 +4,9 @@
 //! the descriptors (`bindings.rs`), and writes the module in one walk (`emit/`).
 
 mod bindings;
+mod checks;
 mod emit;
+mod formats;
 mod layout;
 mod lower;
 mod messages;
@@ -26,6 +28,8 @@ pub struct CommonOptions {
     pub model_minor: u8,
     /// `-auto-binding-space`
     pub default_set: u32,
+    /// `-pack-optimized`
+    pub pack_signatures: bool,
     /// `-Gis`
     pub ieee_strict: bool,
     /// `-denorm`: whether denormal numbers are kept, if that is said.
@@ -42,7 +46,8 @@ pub fn compile(
     sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Vec<u8>> {
-    let stage = stage::collect(module, options, names, diagnostics);
+    checks::check_declarations(module, names, diagnostics);
+    let stage = stage::collect(module, options, common.pack_signatures, names, diagnostics);
     let bindings = bindings::assign(module, options, common.default_set, names, diagnostics);
     if diagnostics.has_errors() {
         return None;

@@ -43,7 +43,7 @@ pub enum Message<'a> {
     MisalignedMember(&'a str, u32),
     UnknownImageFormat(&'a str),
     ImageFormatMismatch(&'a str),
-    NoAttachmentIndex,
+
     VariableOffset,
     VariableFlattenedIndex,
     NotConstant(&'a str),
@@ -113,7 +113,7 @@ impl fmt::Display for Message<'_> {
             }
             UnknownImageFormat(name) => write!(f, "vk::image_format does not know '{name}'"),
             ImageFormatMismatch(name) => write!(f, "the image format '{name}' does not fit the texel type"),
-            NoAttachmentIndex => write!(f, "a subpass input needs a vk::input_attachment_index"),
+
             VariableOffset => write!(f, "in Vulkan the offset of a sample must be constant"),
             VariableFlattenedIndex => {
                 write!(f, "with -fspv-flatten-resource-arrays, the index of a resource must be constant")

@@ -1,9 +1,9 @@
 //! Entry points: their execution modes and their interfaces.
 
 use hlslc_interface::semantic::{SystemValue, split_index};
-use hlslc_ir::{Entry, Module, Origin, ResourceId, Space};
+use hlslc_ir::{Entry, Origin, ResourceId, Space};
 use hlslc_lang::{Domain, Object, OutputTopology, Partitioning, Qualifiers, Stage, Topology, Type, TypeKind};
-use hlslc_source::Diagnostics;
+
 use rustc_hash::FxHashSet;
 use spirv::{BuiltIn, Capability, ExecutionMode as Mode, ExecutionModel, Op, StorageClass};
 
@@ -21,8 +21,7 @@ pub struct EntryState {
     in_interface: FxHashSet<Id>,
     /// Each mode's instruction, and its operands after the function.
     modes: Vec<(Op, Words)>,
-    /// The push constants and the shader record that are used.
-    blocks: Vec<ResourceId>,
+    pub shader_record: Option<ResourceId>,
     /// The variables for data that goes to other ray tracing shaders, in the order of their locations.
     pub outgoing: Vec<(StorageClass, Type)>,
 }
@@ -38,18 +37,6 @@ impl EntryState {
         if !self.modes.iter().any(|(_, known)| *known == words) {
             self.modes.push((op, words));
         }
-    }
-
-    pub fn use_block(&mut self, id: ResourceId, module: &Module, diagnostics: &mut Diagnostics) {
-        if self.blocks.contains(&id) {
-            return;
-        }
-        let is_push = |id: ResourceId| module.resources[id].declaration.is(Qualifiers::PUSH_CONSTANT);
-        if self.blocks.iter().any(|&other| is_push(other) == is_push(id)) {
-            let what = if is_push(id) { "push constant" } else { "shader record" };
-            Message::SecondBlock(what).report(module.resources[id].declaration.location, diagnostics);
-        }
-        self.blocks.push(id);
     }
 }
 
@@ -80,7 +67,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// Outputs are there even if nothing writes them, and flags can keep more.
+    /// Outputs and ray payloads are there even if nothing uses them, and flags can keep more.
     fn add_unused_variables(&mut self, index: usize) {
         let (module, options) = (self.module, self.options);
         for variable in self.stage.list.iter().filter(|variable| variable.entry == index) {
@@ -90,7 +77,10 @@ impl Emitter<'_> {
             }
         }
         for &global in &module.entries[index].main.variables {
-            if options.preserve_interface && !matches!(module.globals[global].space, Space::Input | Space::Output) {
+            let space = module.globals[global].space;
+            if space == Space::RayPayload
+                || options.preserve_interface && !matches!(space, Space::Input | Space::Output)
+            {
                 self.global_pointer(global);
             }
         }
@@ -317,31 +307,45 @@ impl Emitter<'_> {
         self.begin_block(merge);
     }
 
-    /// Notes that the code takes derivatives, for which a thread group must say how it forms quads.
+    /// Notes that the code takes derivatives.
     pub(super) fn need_derivatives(&mut self) {
-        let stage = self.current_stage();
-        let threads = match (stage, self.entry.index) {
-            (Stage::Pixel, _) | (_, None) => return,
-            (Stage::Compute | Stage::Mesh | Stage::Amplification, Some(index)) => {
-                self.module.entries[index].attributes.threads
+        match self.current_stage() {
+            Stage::Pixel | Stage::Library => {}
+            Stage::Compute | Stage::Mesh | Stage::Amplification => match self.quad_grouping() {
+                Some(grouping) => self.group_quads(grouping),
+                None => _ = self.error(Message::DerivativeGroup),
+            },
+            stage => _ = self.error(Message::WrongStage("an operation that needs derivatives", stage)),
+        }
+    }
+
+    /// Notes a quad operation, which also works, in the device's own grouping, without the extension for derivatives.
+    pub(super) fn prefer_quads(&mut self) {
+        if let Some(grouping) = self.quad_grouping().filter(|_| self.options.allows(self.derivatives_extension())) {
+            self.group_quads(grouping);
+        }
+    }
+
+    /// How Direct3D forms quads in the entry point's thread groups.
+    fn quad_grouping(&self) -> Option<(Capability, Mode)> {
+        match self.module.entries[self.entry.index?].attributes.threads? {
+            [x, 1, 1] if x % 4 == 0 => {
+                Some((Capability::ComputeDerivativeGroupLinearKHR, Mode::DerivativeGroupLinearKHR))
             }
-            _ => {
-                self.error(Message::WrongStage("an operation that needs derivatives", stage));
-                return;
-            }
-        };
-        let (capability, mode) = match threads.unwrap_or([1; 3]) {
-            [x, 1, 1] if x % 4 == 0 => (Capability::ComputeDerivativeGroupLinearKHR, Mode::DerivativeGroupLinearKHR),
             [x, y, _] if x % 2 == 0 && y % 2 == 0 => {
-                (Capability::ComputeDerivativeGroupQuadsKHR, Mode::DerivativeGroupQuadsKHR)
+                Some((Capability::ComputeDerivativeGroupQuadsKHR, Mode::DerivativeGroupQuadsKHR))
             }
-            _ => {
-                self.error(Message::DerivativeGroup);
-                return;
-            }
-        };
+            _ => None,
+        }
+    }
+
+    fn derivatives_extension(&self) -> &'static str {
         const NVIDIA: &str = "SPV_NV_compute_shader_derivatives";
-        self.require_extension(if self.options.names(NVIDIA) { NVIDIA } else { "SPV_KHR_compute_shader_derivatives" });
+        if self.options.names(NVIDIA) { NVIDIA } else { "SPV_KHR_compute_shader_derivatives" }
+    }
+
+    fn group_quads(&mut self, (capability, mode): (Capability, Mode)) {
+        self.require_extension(self.derivatives_extension());
         self.require(capability);
         self.mode(mode, &[]);
     }

@@ -56,7 +56,13 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u32)> {
 /// What a capability is for, and the first environment that can have it.
 fn least_environment(capability: Capability) -> Option<(&'static str, Environment)> {
     match capability {
-        Capability::GroupNonUniform => Some(("a wave operation", Environment::Vulkan1_1)),
+        Capability::GroupNonUniform
+        | Capability::GroupNonUniformVote
+        | Capability::GroupNonUniformArithmetic
+        | Capability::GroupNonUniformBallot
+        | Capability::GroupNonUniformShuffle
+        | Capability::GroupNonUniformQuad
+        | Capability::GroupNonUniformPartitionedEXT => Some(("a wave operation", Environment::Vulkan1_1)),
         Capability::RayTracingKHR => Some(("ray tracing", Environment::Vulkan1_1Spirv1_4)),
         Capability::MeshShadingEXT => Some(("SPV_EXT_mesh_shader", Environment::Vulkan1_1Spirv1_4)),
         _ => None,
@@ -97,18 +103,25 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn require_inline(&mut self, requirements: &InlineRequirements) {
-        for capability in &requirements.capabilities {
-            if !self.features.capabilities.contains(capability) {
-                self.features.capabilities.push(*capability);
-            }
+    /// Adds a capability that the source or a flag asks for, with its extension if that is known.
+    pub(super) fn add_capability(&mut self, capability: u32) {
+        if !self.features.capabilities.contains(&capability) {
+            self.features.capabilities.push(capability);
         }
+        match Capability::from_u32(capability).and_then(extension_of) {
+            Some((extension, core)) if self.minor_version() < core => self.add_extension(extension),
+            _ => {}
+        }
+    }
+
+    pub(super) fn require_inline(&mut self, requirements: &InlineRequirements) {
+        requirements.capabilities.iter().for_each(|&capability| self.add_capability(capability));
         requirements.extensions.iter().for_each(|name| self.add_extension(name));
     }
 
     pub(super) fn write_requirements(&mut self) {
         if self.options.vulkan_memory_model {
-            self.require(Capability::VulkanMemoryModel);
+            self.add_capability(Capability::VulkanMemoryModel as u32);
         }
         for &capability in &self.features.capabilities {
             self.out.requirements.push(Op::Capability, &[capability]);

@@ -2,7 +2,7 @@
 
 use hlslc_ir::{ConstantKind, Value};
 use hlslc_lang::{Annotations, InlineDecoration, InlineOperand, Operation, Scalar, Type};
-use spirv::{Capability, Op};
+use spirv::{Capability, ExecutionMode, Op};
 
 use super::Emitter;
 use super::types::Layout;
@@ -27,6 +27,11 @@ impl Emitter<'_> {
             Operation::ExecutionMode | Operation::ExecutionModeId => {
                 let by_id = operation == Operation::ExecutionModeId;
                 let mut words = self.literal(operands[0]);
+                match ExecutionMode::from_u32(words[0]) {
+                    Some(ExecutionMode::DenormPreserve) => self.require(Capability::DenormPreserve),
+                    Some(ExecutionMode::DenormFlushToZero) => self.require(Capability::DenormFlushToZero),
+                    _ => {}
+                }
                 for &operand in &operands[1..] {
                     words.extend(if by_id { Words::from_elem(self.id(operand), 1) } else { self.literal(operand) });
                 }
@@ -65,6 +70,9 @@ impl Emitter<'_> {
             words.extend([self.out.import(set), opcode]);
             opcode = Op::ExtInst as u32;
         }
+        if let Some(capability) = Op::from_u32(opcode).and_then(implied_by_instruction) {
+            self.require(capability);
+        }
         for (position, &operand) in operands.iter().enumerate() {
             if instruction.literals.checked_shr(position as u32).is_some_and(|bits| bits & 1 != 0) {
                 words.extend(self.literal(operand));
@@ -80,7 +88,8 @@ impl Emitter<'_> {
             return NO_ID;
         }
         let (ty, id) = (self.type_id(ty), self.out.new_id());
-        self.code.push_parts(opcode, &[ty, id], &words);
+        let is_constant = Op::from_u32(opcode).is_some_and(Op::is_constant);
+        if is_constant { &mut self.out.globals } else { &mut self.code }.push_parts(opcode, &[ty, id], &words);
         instruction.decorations.iter().for_each(|decoration| self.inline_decoration(id, None, decoration));
         id
     }
@@ -132,4 +141,17 @@ impl Emitter<'_> {
         let operands = self.inline_operands(&decoration.operands, None);
         self.out.decorations.push_parts(op as u32, &first, &operands);
     }
+}
+
+/// DXC adds the capabilities of the wave instructions itself, so sources leave them out.
+fn implied_by_instruction(op: Op) -> Option<Capability> {
+    let families = [
+        (Op::GroupNonUniformElect, Op::GroupNonUniformElect, Capability::GroupNonUniform),
+        (Op::GroupNonUniformAll, Op::GroupNonUniformAllEqual, Capability::GroupNonUniformVote),
+        (Op::GroupNonUniformBroadcast, Op::GroupNonUniformBallotFindMSB, Capability::GroupNonUniformBallot),
+        (Op::GroupNonUniformShuffle, Op::GroupNonUniformShuffleXor, Capability::GroupNonUniformShuffle),
+        (Op::GroupNonUniformIAdd, Op::GroupNonUniformLogicalXor, Capability::GroupNonUniformArithmetic),
+        (Op::GroupNonUniformQuadBroadcast, Op::GroupNonUniformQuadSwap, Capability::GroupNonUniformQuad),
+    ];
+    families.into_iter().find(|&(first, last, _)| (first..=last).contains(&op)).map(|(.., capability)| capability)
 }

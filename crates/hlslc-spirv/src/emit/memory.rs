@@ -63,7 +63,7 @@ impl Emitter<'_> {
 
     pub(super) fn push_index(&mut self, pointer: &mut Pointer, index: Value) {
         pointer.chain.push(self.integer_id(index));
-        pointer.is_fixed &= index.is_constant();
+        pointer.is_fixed &= self.module.constants.as_u32(index).is_some();
     }
 
     pub(super) fn point_to(&mut self, pointer: &mut Pointer, ty: Type) {
@@ -130,7 +130,7 @@ impl Emitter<'_> {
                 };
                 let mut pointer = self.buffer_array(operands[0], Type::U32);
                 pointer.chain.push(index);
-                pointer.is_fixed &= operands[1].is_constant();
+                pointer.is_fixed &= self.module.constants.as_u32(operands[1]).is_some();
                 pointer
             }
             Ir::Address { .. } => {
@@ -233,11 +233,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn store_place(&mut self, place: Value, value: Value) {
-        if !self.module.constants.is_undefined(value) {
-            self.check_can_be_chosen(self.type_of(value));
-            let (value, pointer) = (self.id(value), self.addressed(place));
-            self.store(&pointer, value);
-        }
+        self.check_can_be_chosen(self.type_of(value));
+        let (value, pointer) = (self.id(value), self.addressed(place));
+        self.store(&pointer, value);
     }
 
     pub(super) fn store(&mut self, pointer: &Pointer, mut value: Id) {

@@ -2,7 +2,7 @@
 
 use hlslc_ir::Value;
 use hlslc_lang::{Object, Operation, QueryValue, RayValue, Scalar, Shape, Type, TypeKind};
-use spirv::{BuiltIn, Capability, Decoration, Op, RayFlags, StorageClass};
+use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 use super::Emitter;
 use super::variables::Key;
@@ -10,7 +10,6 @@ use crate::words::{Id, NO_ID, Words};
 
 /// A transform as SPIR-V gives it: four columns of three.
 const TRANSFORM: Type = Type::matrix(Scalar::F32, 4, 3);
-const CULLING: RayFlags = RayFlags::SKIP_TRIANGLES_KHR.union(RayFlags::SKIP_AAB_BS_KHR);
 
 fn built_in(value: RayValue) -> BuiltIn {
     use RayValue::*;
@@ -109,7 +108,8 @@ impl Emitter<'_> {
                 }
                 NO_ID
             }
-            AllocateRayQuery => self.local_variable(ty),
+            // Its variable is made at its first use.
+            AllocateRayQuery => NO_ID,
             TraceRayInline => self.start_query(operands),
             Proceed => {
                 let query = self.id(operands[0]);
@@ -171,20 +171,12 @@ impl Emitter<'_> {
     fn pass_data(&mut self, op: Op, class: StorageClass, operands: &[Value]) -> Id {
         let (&place, arguments) = operands.split_last().expect("the data is an operand");
         let mut ids = self.ids(arguments);
-        if op == Op::TraceRayKHR {
-            self.require_culling(self.module.constants.as_u32(arguments[1]).unwrap_or(0));
-        }
+
         let (variable, location) = self.send(class, place);
         ids.push(if self.options.uses_nv_ray_tracing() { self.u32_id(location) } else { variable });
         self.code.push(op, &ids);
         self.copy_back(place, variable);
         NO_ID
-    }
-
-    fn require_culling(&mut self, flags: u32) {
-        if flags & CULLING.bits() != 0 {
-            self.require(Capability::RayTraversalPrimitiveCullingKHR);
-        }
     }
 
     /// `query, acceleration structure, flags, mask` and the ray.
@@ -195,7 +187,7 @@ impl Emitter<'_> {
             return NO_ID;
         };
         let given = self.module.constants.as_u32(operands[2]);
-        self.require_culling(ray_flags | given.unwrap_or(0));
+
         if ray_flags != 0 {
             let all = self.u32_id(ray_flags | given.unwrap_or(0));
             ids[2] = if given.is_some() { all } else { self.emit(Op::BitwiseOr, Type::U32, &[ids[2], all]) };

@@ -1,19 +1,18 @@
 //! Descriptors: their types, their variables, and the pointers into them.
 
 use hlslc_ir::{Op as Ir, Resource, ResourceForm, ResourceId, Value};
-use hlslc_lang::{Access, Declaration, Dimension, Qualifiers, ResourceKind, ResourceType, Scalar, Type, TypeKind};
-use hlslc_source::{Location, Name};
+use hlslc_lang::{Access, Dimension, Qualifiers, ResourceKind, ResourceType, Scalar, Type, TypeKind};
 use spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 
 use super::Emitter;
 use super::memory::Pointer;
 use super::types::Layout;
 use super::variables::{Key, Variable};
-use crate::Slot;
 use crate::bindings::{Descriptor, is_flattened, is_unbound};
 use crate::lower::texture::sampled_scalar;
 use crate::messages::Message;
 use crate::words::{Id, NO_ID};
+use crate::{Slot, formats};
 
 /// The `Depth` operand of an image type that says nothing.
 const DEPTH_UNKNOWN: u32 = 2;
@@ -27,9 +26,9 @@ fn is_buffer(kind: ResourceKind) -> bool {
 
 impl<'a> Emitter<'a> {
     /// The type and the declaration of what a handle names. A heap's elements have no declaration.
-    pub(super) fn resource_of(&self, handle: Value) -> (ResourceType, Option<&'a Declaration>) {
+    pub(super) fn resource_of(&self, handle: Value) -> (ResourceType, Option<&'a Resource>) {
         match self.body.op(handle) {
-            Ir::Handle(id) => (self.module.resources[id].kind, Some(&self.module.resources[id].declaration)),
+            Ir::Handle(id) => (self.module.resources[id].kind, Some(&self.module.resources[id])),
             _ => {
                 let unknown = ResourceType::new(ResourceKind::RawBuffer, Access::Read, Type::VOID);
                 (self.module.types.as_resource(self.type_of(handle)).unwrap_or(unknown), None)
@@ -43,8 +42,8 @@ impl<'a> Emitter<'a> {
 
     /// Whether a handle names an image and its sampler together.
     pub(super) fn is_combined(&self, handle: Value) -> bool {
-        let (resource, declaration) = self.resource_of(handle);
-        has_own_sampler(resource, declaration)
+        let (resource, declared) = self.resource_of(handle);
+        has_own_sampler(resource, declared)
     }
 
     pub(super) fn is_non_uniform(&self, handle: Value) -> bool {
@@ -54,9 +53,9 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn is_coherent(&self, handle: Value) -> bool {
-        let (resource, declaration) = self.resource_of(handle);
+        let (resource, declared) = self.resource_of(handle);
         matches!(self.body.op(handle), Ir::HeapHandle { globally_coherent: true, .. })
-            || declaration.is_some_and(|declaration| declaration.is(Qualifiers::GLOBALLY_COHERENT))
+            || declared.is_some_and(|it| it.declaration.is(Qualifiers::GLOBALLY_COHERENT))
             || resource.access == Access::RasterizerOrdered
     }
 
@@ -68,7 +67,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// The type of an image, a sampler or an acceleration structure.
-    pub(super) fn opaque_type(&mut self, resource: ResourceType, declaration: Option<&Declaration>) -> Id {
+    pub(super) fn opaque_type(&mut self, resource: ResourceType, declared: Option<&Resource>) -> Id {
         match resource.kind {
             ResourceKind::Sampler { .. } => self.out.unique_type(Op::TypeSampler, &[]),
             ResourceKind::AccelerationStructure => {
@@ -80,8 +79,8 @@ impl<'a> Emitter<'a> {
                 self.error(Message::NoVulkanForm("a buffer as the argument of a function that is not inlined"))
             }
             _ => {
-                let image = self.image_type(resource, declaration);
-                if has_own_sampler(resource, declaration) {
+                let image = self.image_type(resource, declared);
+                if has_own_sampler(resource, declared) {
                     self.out.unique_type(Op::TypeSampledImage, &[image])
                 } else {
                     image
@@ -90,17 +89,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// The element and the number of lanes of an image's texels.
-    fn texel_shape(&self, resource: ResourceType) -> (Scalar, u32) {
-        let types = &self.module.types;
-        let mut first = resource.element;
-        while types.is_aggregate(first) && types.member_count(first) > 0 {
-            first = types.member(first, 0);
-        }
-        (if first.is_numeric() { first.element() } else { Scalar::F32 }, types.flat_count(resource.element) as u32)
-    }
-
-    pub(super) fn image_type(&mut self, resource: ResourceType, declaration: Option<&Declaration>) -> Id {
+    pub(super) fn image_type(&mut self, resource: ResourceType, declared: Option<&Resource>) -> Id {
         let is_storage = resource.is_writable();
         let either = |sampled, storage| Some(if is_storage { storage } else { sampled });
         let shape = resource.texture_shape();
@@ -120,14 +109,14 @@ impl<'a> Emitter<'a> {
             self.require(Capability::StorageImageMultisample);
             arrayed.then(|| self.require(Capability::ImageMSArray));
         }
-        let scalar = sampled_scalar(self.texel_shape(resource).0);
+        let scalar = sampled_scalar(formats::texel_shape(&self.module.types, resource).0);
         match scalar {
             Scalar::F64 => _ = self.error(Message::NoVulkanForm("a texture or typed buffer of doubles")),
             Scalar::I64 | Scalar::U64 => self.require(Capability::Int64ImageEXT),
             _ => {}
         }
-        let format = self.image_format(resource, declaration);
-        if format as u32 > ImageFormat::Rgba8Snorm as u32 && !is_basic_integer_format(format) {
+        let format = self.image_format(resource, declared);
+        if formats::is_extended(format) {
             self.require(Capability::StorageImageExtendedFormats);
         }
         let usage = if is_storage || dimension == Dim::DimSubpassData { WITHOUT_SAMPLER } else { WITH_SAMPLER };
@@ -138,42 +127,14 @@ impl<'a> Emitter<'a> {
     }
 
     /// The format that `vk::image_format` names, or else the one that the texel type suggests.
-    pub(super) fn image_format(&mut self, resource: ResourceType, declaration: Option<&Declaration>) -> ImageFormat {
-        use ImageFormat::*;
-        let (scalar, lanes) = self.texel_shape(resource);
-        if let Some((name, location)) = declaration.and_then(|it| Some((it.annotations().image_format?, it.location))) {
-            return self.named_format(name, location, sampled_scalar(scalar));
+    pub(super) fn image_format(&self, resource: ResourceType, declared: Option<&Resource>) -> ImageFormat {
+        let types = &self.module.types;
+        let named = declared.and_then(|declared| formats::named(self.module, declared, self.names).ok()?);
+        let as_written = declared.and_then(|declared| types.as_resource(types.innermost(declared.source_type)));
+        match named {
+            None if self.options.unknown_image_format => ImageFormat::Unknown,
+            _ => named.unwrap_or_else(|| formats::suggested(types, as_written.unwrap_or(resource))),
         }
-        let formats = match scalar {
-            _ if self.options.unknown_image_format || !resource.is_writable() => return Unknown,
-            Scalar::F32 => [R32f, Rg32f, Rgba32f],
-            Scalar::I32 => [R32i, Rg32i, Rgba32i],
-            Scalar::U32 => [R32ui, Rg32ui, Rgba32ui],
-            Scalar::MinFloat => [R16f, Rg16f, Rgba16f],
-            Scalar::MinInt => [R16i, Rg16i, Rgba16i],
-            Scalar::MinUint => [R16ui, Rg16ui, Rgba16ui],
-            Scalar::I64 => [R64i, Unknown, Unknown],
-            Scalar::U64 => [R64ui, Unknown, Unknown],
-            _ => return Unknown,
-        };
-        [1, 2, 4].iter().position(|&count| count == lanes).map_or(Unknown, |position| formats[position])
-    }
-
-    fn named_format(&mut self, name: Name, location: Location, scalar: Scalar) -> ImageFormat {
-        let name = &self.names[name];
-        let mut formats = (0..=ImageFormat::R64i as u32).filter_map(ImageFormat::from_u32);
-        let Some(format) = formats.find(|format| format!("{format:?}").eq_ignore_ascii_case(name)) else {
-            self.error_at(location, Message::UnknownImageFormat(name));
-            return ImageFormat::Unknown;
-        };
-        let fits = format == ImageFormat::Unknown
-            || name.ends_with("ui") == scalar.is_unsigned()
-                && name.ends_with('i') == scalar.is_integer()
-                && name.contains("64") == (scalar.bits() == 64);
-        if !fits {
-            self.error_at(location, Message::ImageFormatMismatch(name));
-        }
-        format
     }
 
     fn storage_buffer_class(&self) -> (StorageClass, Decoration) {
@@ -184,8 +145,8 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn buffer_layout(&self, resource: ResourceType, declaration: Option<&Declaration>) -> Layout {
-        let qualifiers = declaration.map_or(Qualifiers::empty(), |declaration| declaration.qualifiers);
+    fn buffer_layout(&self, resource: ResourceType, declared: Option<&Resource>) -> Layout {
+        let qualifiers = declared.map_or(Qualifiers::empty(), |it| it.declaration.qualifiers);
         Layout { rule: self.options.layout.rule(resource.kind, qualifiers), row_major: resource.row_major }
     }
 
@@ -193,13 +154,13 @@ impl<'a> Emitter<'a> {
     fn descriptor_type(
         &mut self,
         resource: ResourceType,
-        declaration: Option<&Declaration>,
+        declared: Option<&Resource>,
         name: &str,
     ) -> (StorageClass, Id) {
         if !is_buffer(resource.kind) {
-            return (StorageClass::UniformConstant, self.opaque_type(resource, declaration));
+            return (StorageClass::UniformConstant, self.opaque_type(resource, declared));
         }
-        let is = |qualifiers| declaration.is_some_and(|declaration| declaration.is(qualifiers));
+        let is = |qualifiers| declared.is_some_and(|it| it.declaration.is(qualifiers));
         let ((class, block), short_access) = match resource.kind {
             _ if is(Qualifiers::PUSH_CONSTANT) => {
                 ((StorageClass::PushConstant, Decoration::Block), Capability::StoragePushConstant16)
@@ -215,7 +176,7 @@ impl<'a> Emitter<'a> {
         if self.has_16_bits(resource.element) {
             self.require(short_access);
         }
-        let layout = self.buffer_layout(resource, declaration);
+        let layout = self.buffer_layout(resource, declared);
         let (id, member_count) = match (resource.kind, self.module.types.kind(resource.element)) {
             (ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer, TypeKind::Struct(definition)) => {
                 let id = self.out.new_id();
@@ -285,14 +246,15 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn resource_variable(&mut self, id: ResourceId, element: Option<u32>) -> Variable {
         let resource = &self.module.resources[id];
-        if is_unbound(resource) {
-            self.entry.use_block(id, self.module, self.diagnostics);
+        let is_record = resource.declaration.is(Qualifiers::SHADER_RECORD_EXT | Qualifiers::SHADER_RECORD_NV);
+        if is_record && *self.entry.shader_record.get_or_insert(id) != id {
+            self.error_at(resource.declaration.location, Message::SecondBlock("shader record"));
         }
         self.variable(Key::Resource(id, element), |this| {
             let declaration = &resource.declaration;
             let outer = std::mem::replace(&mut this.origin, hlslc_ir::Origin::at(declaration.location));
             let (name, length, slot) = this.naming(Descriptor::Resource(id), resource, element);
-            let ty = this.descriptor_type(resource.kind, Some(declaration), &name);
+            let ty = this.descriptor_type(resource.kind, Some(resource), &name);
             let variable = this.declare_descriptor(ty, length, slot, &name);
             this.decorate_resource(variable.id, id, element);
             this.origin = outer;
@@ -301,14 +263,12 @@ impl<'a> Emitter<'a> {
     }
 
     fn decorate_resource(&mut self, variable: Id, id: ResourceId, element: Option<u32>) {
-        let resource @ Resource { declaration, kind, .. } = &self.module.resources[id];
+        let resource @ Resource { declaration, .. } = &self.module.resources[id];
         if declaration.is(Qualifiers::GLOBALLY_COHERENT) && !self.options.vulkan_memory_model {
             self.out.decorate(variable, Decoration::Coherent, &[]);
         }
-        match (kind.kind, declaration.annotations().input_attachment_index) {
-            (_, Some(index)) => self.out.decorate(variable, Decoration::InputAttachmentIndex, &[index]),
-            (ResourceKind::SubpassInput { .. }, None) => _ = self.error(Message::NoAttachmentIndex),
-            _ => {}
+        if let Some(index) = declaration.annotations().input_attachment_index {
+            self.out.decorate(variable, Decoration::InputAttachmentIndex, &[index]);
         }
         self.decorate_inline(variable, None, declaration.annotations());
         if !self.options.reflect || is_unbound(resource) {
@@ -399,17 +359,17 @@ impl<'a> Emitter<'a> {
 
     /// The pointer to the descriptor that a handle names, or to its counter.
     pub(super) fn descriptor_pointer(&mut self, handle: Value, is_counter: bool) -> Pointer {
-        let (ty, (resource, declaration)) = (self.type_of(handle), self.resource_of(handle));
+        let (ty, (resource, declared)) = (self.type_of(handle), self.resource_of(handle));
         let (variable, is_indexed) = match self.body.op(handle) {
             Ir::Handle(id) => {
-                let declared = &self.module.resources[id];
-                let element = is_flattened(self.module, declared, self.options).then(|| {
+                let range = &self.module.resources[id];
+                let element = is_flattened(self.module, range, self.options).then(|| {
                     let index = self.module.constants.as_u32(self.body.operand(handle, 0));
                     index.unwrap_or_else(|| self.error(Message::VariableFlattenedIndex))
                 });
                 let variable =
                     if is_counter { self.counter_variable(id, element) } else { self.resource_variable(id, element) };
-                (variable, element.is_none() && self.module.types.as_array(declared.ty).is_some())
+                (variable, element.is_none() && self.module.types.as_array(range.ty).is_some())
             }
             Ir::HeapHandle { .. } if is_counter => {
                 let declare = |this: &mut Self| {
@@ -430,7 +390,7 @@ impl<'a> Emitter<'a> {
         if is_indexed {
             self.push_index(&mut pointer, self.body.operand(handle, 0));
         }
-        pointer.layout = is_buffer(resource.kind).then(|| self.buffer_layout(resource, declaration));
+        pointer.layout = is_buffer(resource.kind).then(|| self.buffer_layout(resource, declared));
         pointer.is_coherent = self.is_coherent(handle);
         pointer.is_non_uniform = is_indexed && self.is_non_uniform(handle);
         if pointer.is_non_uniform {
@@ -471,19 +431,12 @@ impl<'a> Emitter<'a> {
     }
 }
 
-fn has_own_sampler(resource: ResourceType, declaration: Option<&Declaration>) -> bool {
+fn has_own_sampler(resource: ResourceType, declared: Option<&Resource>) -> bool {
     match resource.kind {
         ResourceKind::SampledTexture(_) => true,
-        ResourceKind::Texture(_) => {
-            declaration.is_some_and(|declaration| declaration.is(Qualifiers::COMBINED_IMAGE_SAMPLER))
-        }
+        ResourceKind::Texture(_) => declared.is_some_and(|it| it.declaration.is(Qualifiers::COMBINED_IMAGE_SAMPLER)),
         _ => false,
     }
-}
-
-fn is_basic_integer_format(format: ImageFormat) -> bool {
-    use ImageFormat::*;
-    matches!(format, Rgba32i | Rgba16i | Rgba8i | R32i | Rgba32ui | Rgba16ui | Rgba8ui | R32ui | R64i | R64ui)
 }
 
 fn non_uniform_indexing(resource: ResourceType) -> Option<Capability> {

@@ -36,7 +36,7 @@ impl Emitter<'_> {
             AttributeAtVertex => {
                 let mut pointer = self.input_pointer(operation, operands[0]);
                 *pointer.chain.get_mut(1)? = self.integer_id(operands[1]);
-                pointer.is_fixed &= operands[1].is_constant();
+                pointer.is_fixed &= self.module.constants.as_u32(operands[1]).is_some();
                 self.load(&pointer)
             }
             EmitVertex => self.on_stream(Op::EmitVertex, Op::EmitStreamVertex, operands[0]),

@@ -107,23 +107,25 @@ impl Emitter<'_> {
         if !self.is_combined(handle) {
             return id;
         }
-        let (resource, declaration) = self.resource_of(handle);
-        let ty = self.image_type(resource, declaration);
+        let (resource, declared) = self.resource_of(handle);
+        let ty = self.image_type(resource, declared);
         let image = self.emit_typed(Op::Image, ty, &[id]);
         self.mark_non_uniform(image, self.is_non_uniform(handle));
         image
     }
 
     fn sampled_image(&mut self, texture: Value, sampler: Value) -> Id {
-        let (resource, declaration) = self.resource_of(texture);
+        let (resource, declared) = self.resource_of(texture);
         let is_combined = |this: &Self, handle| {
-            this.resource_of(handle).1.is_some_and(|it| it.is(hlslc_lang::Qualifiers::COMBINED_IMAGE_SAMPLER))
+            this.resource_of(handle)
+                .1
+                .is_some_and(|it| it.declaration.is(hlslc_lang::Qualifiers::COMBINED_IMAGE_SAMPLER))
         };
         if sampler.is_none() || is_combined(self, texture) && is_combined(self, sampler) {
             return self.id(texture);
         }
         let operands = [self.image(texture), self.id(sampler)];
-        let image = self.image_type(resource, declaration);
+        let image = self.image_type(resource, declared);
         let ty = self.out.unique_type(Op::TypeSampledImage, &[image]);
         let id = self.emit_typed(Op::SampledImage, ty, &operands);
         self.mark_non_uniform(id, self.is_non_uniform(texture) || self.is_non_uniform(sampler));
@@ -133,10 +135,10 @@ impl Emitter<'_> {
     fn read_texture(&mut self, value: Value, operation: Operation, ty: Type, operands: &[Value]) -> Id {
         let operand = |which: TextureOperand| operands[which as usize];
         let (texture, coordinate) = (operand(TextureOperand::Texture), operand(TextureOperand::Coordinate));
-        let (resource, declaration) = self.resource_of(texture);
+        let (resource, declared) = self.resource_of(texture);
         let mut ids = Words::new();
         let mut optional = if operation == Operation::TextureLoad {
-            if resource.is_writable() && self.image_format(resource, declaration) == ImageFormat::Unknown {
+            if resource.is_writable() && self.image_format(resource, declared) == ImageFormat::Unknown {
                 self.require(Capability::StorageImageReadWithoutFormat);
             }
             ids.extend([self.image(texture), self.integer_id(coordinate)]);
@@ -232,8 +234,8 @@ impl Emitter<'_> {
     }
 
     fn write_texture(&mut self, operands: &[Value]) -> Id {
-        let (resource, declaration) = self.resource_of(operands[0]);
-        if self.image_format(resource, declaration) == ImageFormat::Unknown {
+        let (resource, declared) = self.resource_of(operands[0]);
+        if self.image_format(resource, declared) == ImageFormat::Unknown {
             self.require(Capability::StorageImageWriteWithoutFormat);
         }
         let mut ids = Words::from_slice(&[self.image(operands[0]), self.integer_id(operands[1]), self.id(operands[3])]);
@@ -265,9 +267,9 @@ impl Emitter<'_> {
 
     /// The target of an atomic operation: `handle, coordinate, sample or nothing`.
     pub(super) fn texel_pointer(&mut self, operands: &[Value], ty: Type) -> Pointer {
-        let (resource, declaration) = self.resource_of(operands[0]);
+        let (resource, declared) = self.resource_of(operands[0]);
         use ImageFormat::*;
-        if !matches!(self.image_format(resource, declaration), R32i | R32ui | R32f | R64i | R64ui) {
+        if !matches!(self.image_format(resource, declared), R32i | R32ui | R32f | R64i | R64ui) {
             self.error(Message::NoVulkanForm(
                 "an atomic operation on an image without a format of one 32-bit or 64-bit channel",
             ));

@@ -44,6 +44,10 @@ impl Emitter<'_> {
             Ir::Compose => self.compose(inst.ty, operands),
             Ir::Extract => self.extract(inst.ty, operands[0], operands[1]),
             Ir::Handle(_) | Ir::HeapHandle { .. } => self.load_descriptor(value),
+            Ir::Do(hlslc_lang::Operation::AllocateRayQuery) => {
+                self.function.ids[value.index()] = self.local_variable(inst.ty);
+                return self.function.ids[value.index()];
+            }
             _ => self.error(Message::NoVulkanForm("a reference or an object as a value")),
         };
         self.function.remember(value, id);

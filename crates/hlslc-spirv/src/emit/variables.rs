@@ -121,6 +121,8 @@ impl<'a> Emitter<'a> {
 
     fn declare_global(&mut self, id: GlobalId) -> Variable {
         let Global { declaration, ty, initializer, .. } = &self.module.globals[id];
+        let outer = std::mem::replace(&mut self.origin, hlslc_ir::Origin::at(declaration.location));
+        self.require_inline(&declaration.annotations().requirements);
         let (class, pointee) = (self.storage_class(id), self.type_id(*ty));
         let is_per_vertex = self.per_vertex.contains(&id);
         let whole = if is_per_vertex { self.array_type(pointee, Some(3), None) } else { pointee };
@@ -135,7 +137,10 @@ impl<'a> Emitter<'a> {
         }
         let annotations = declaration.annotations();
         if let Some(built_in) = annotations.built_in_input.or(annotations.built_in_output) {
-            self.out.decorate(variable.id, Decoration::BuiltIn, &[built_in]);
+            match BuiltIn::from_u32(built_in) {
+                Some(known) => self.decorate_built_in(variable.id, known),
+                None => self.out.decorate(variable.id, Decoration::BuiltIn, &[built_in]),
+            }
             self.flatten_integer_input(variable, *ty);
         }
         if matches!(class, StorageClass::Input | StorageClass::Output) && self.has_16_bits(*ty) {
@@ -143,6 +148,7 @@ impl<'a> Emitter<'a> {
         }
         self.decorate_contents(variable.id, *ty);
         self.decorate_inline(variable.id, None, annotations);
+        self.origin = outer;
         Variable { pointee, ..variable }
     }
 
@@ -162,11 +168,15 @@ impl<'a> Emitter<'a> {
         } else {
             self.out.name(id, &[if variable.is_output { "out.var." } else { "in.var." }, &variable.semantic].concat());
         }
-        let numbers = [(Decoration::Location, variable.location), (Decoration::Index, declaration.annotations().index)];
+        let numbers = [
+            (Decoration::Location, variable.location),
+            (Decoration::Component, variable.component),
+            (Decoration::Index, declaration.annotations().index),
+        ];
         for (decoration, number) in numbers {
             number.inspect(|&number| self.out.decorate(id, decoration, &[number]));
         }
-        for &decoration in variable.decorations.iter().filter(|&&each| !(is_per_vertex && each == Decoration::Flat)) {
+        for &decoration in &variable.decorations {
             self.out.decorate(id, decoration, &[]);
         }
         if variable.decorations.contains(&Decoration::Sample) {

@@ -32,7 +32,9 @@ fn reduction_instruction(reduction: Reduction, scalar: Scalar) -> Op {
 impl Emitter<'_> {
     /// Writes an instruction whose first operand is the subgroup scope.
     fn across_wave(&mut self, capability: Capability, op: Op, ty: Type, operands: &[u32]) -> Id {
-        self.require(Capability::GroupNonUniform);
+        if capability == Capability::GroupNonUniformQuad {
+            self.prefer_quads();
+        }
         self.require(capability);
         let mut words = Words::from_elem(self.u32_id(Scope::Subgroup as u32), 1);
         words.extend_from_slice(operands);
@@ -73,10 +75,9 @@ impl Emitter<'_> {
                 self.across_wave(Arithmetic, reduction_instruction(reduction, ty.element()), ty, &[scan as u32, ids[0]])
             }
             WaveMultiPrefix(reduction) => {
-                self.require(Capability::GroupNonUniformPartitionedEXT);
                 let scan = GroupOperation::PartitionedExclusiveScanEXT as u32;
                 self.across_wave(
-                    Arithmetic,
+                    Capability::GroupNonUniformPartitionedEXT,
                     reduction_instruction(reduction, ty.element()),
                     ty,
                     &[scan, ids[0], ids[1]],
@@ -118,7 +119,6 @@ impl Emitter<'_> {
     }
 
     fn match_lanes(&mut self, value: Id, ty: Type) -> Id {
-        self.require(Capability::GroupNonUniform);
         self.require(Capability::GroupNonUniformPartitionedEXT);
         let Some((rows, columns)) = crate::layout::true_matrix(ty) else {
             return self.emit(Op::GroupNonUniformPartitionEXT, BALLOT, &[value]);
@@ -163,7 +163,9 @@ impl Emitter<'_> {
 
     fn quad_vote(&mut self, is_all: bool, condition: Id) -> Id {
         if self.options.allows("SPV_KHR_quad_control") {
+            self.require(Capability::GroupNonUniform);
             self.require(Capability::QuadControlKHR);
+            self.prefer_quads();
             return self.emit(
                 if is_all { Op::GroupNonUniformQuadAllKHR } else { Op::GroupNonUniformQuadAnyKHR },
                 Type::BOOL,

@@ -133,7 +133,7 @@ impl Vulkan<'_> {
         ty: Type,
         operands: &[Value],
     ) -> Option<Value> {
-        let place = self.stage.access(builder, operands[0])?.place(builder);
+        let place = self.stage.access(builder, operands[0]).map_or(operands[0], |access| access.place(builder));
         let mut operands = hlslc_ir::Values::from_slice(operands);
         operands[0] = place;
         if operation == Operation::EvaluateSnapped {

@@ -122,6 +122,17 @@ impl RawPlace {
         Some(builder.emit(Op::Address { row_major: true }, ty, &[address, alignment]))
     }
 
+    /// The place of a `vk::SpirvType`, which cannot be made from words.
+    fn opaque_place(self, builder: &mut Builder, ty: Type) -> Option<Value> {
+        let TypeKind::Object(hlslc_lang::Object::Inline(_)) = builder.module.types.kind(ty) else { return None };
+        let Memory::Device { alignment } = self.memory else {
+            builder.error(crate::messages::Message::NoVulkanForm("a vk::SpirvType in a raw buffer"));
+            return Some(builder.variable(ty));
+        };
+        let operands = [builder.binary_with(Operation::Add, self.start, self.offset.into()), builder.u32(alignment)];
+        Some(builder.emit(Op::Address { row_major: true }, ty, &operands))
+    }
+
     /// The index of the word that is `distance` words on. The place is aligned to words.
     fn word_index(self, builder: &mut Builder, distance: u32) -> Value {
         let first = builder.binary_with(Operation::ShiftRight, self.start, 2);
@@ -136,11 +147,16 @@ impl RawPlace {
     }
 
     pub fn load(self, builder: &mut Builder, ty: Type) -> Value {
+        if let Some(place) = self.opaque_place(builder, ty) {
+            return builder.load(place);
+        }
         let plain = stored(ty);
         let value = match (self.device_place(builder, plain), self.memory) {
             (Some(place), _) => builder.load(place),
             (None, Memory::Buffer { handle }) if !ty.is_matrix() => {
-                let bits = plain.with_element(plain.element().unsigned());
+                // A `double` is made from its words directly, as a device may lack 64-bit integers.
+                let bits =
+                    if plain.element().bits() == 64 { plain } else { plain.with_element(plain.element().unsigned()) };
                 let bits = builder
                     .map_lanes(bits, |builder, lane| self.lane(plain, lane).load_bits(builder, handle, bits.element()));
                 builder.bitcast(bits, plain.element())
@@ -167,11 +183,14 @@ impl RawPlace {
         }
         let pair = [word(0), word(1)];
         let pair = builder.compose(Type::vector(Scalar::U32, 2), &pair);
-        reinterpret(builder, pair, Type::U64)
+        reinterpret(builder, pair, Type::scalar(scalar))
     }
 
     pub fn store(self, builder: &mut Builder, value: Value) {
         let (ty, plain) = (builder.ty(value), stored(builder.ty(value)));
+        if let Some(place) = self.opaque_place(builder, ty) {
+            return builder.store(place, value);
+        }
         let value = if ty.is_numeric() {
             reshape(builder, value, plain)
         } else {
@@ -180,7 +199,7 @@ impl RawPlace {
         match (self.device_place(builder, plain), self.memory) {
             (Some(place), _) => builder.store(place, value),
             (None, Memory::Buffer { handle }) if !ty.is_matrix() => {
-                let bits = if plain.element() == Scalar::F64 {
+                let bits = if plain.element().bits() == 64 {
                     value
                 } else {
                     builder.bitcast(value, plain.element().unsigned())

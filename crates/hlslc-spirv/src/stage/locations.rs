@@ -10,12 +10,17 @@ use crate::Options;
 use crate::layout::true_matrix;
 use crate::messages::Message;
 
-/// How many locations a value takes.
-pub fn count(types: &Types, ty: Type) -> u32 {
+const COMPONENTS: u32 = 4;
+
+/// How many locations a value takes, and how many components of each. A 64-bit one shares none.
+pub fn size(types: &Types, ty: Type) -> (u32, u32) {
     let numeric = types.innermost(ty);
     let (vectors, lanes) = true_matrix(numeric).unwrap_or((1, numeric.lanes()));
     let each = vectors * (lanes * numeric.element().bytes()).div_ceil(16);
-    each.saturating_mul(types.flat_length(ty).unwrap_or(1))
+    (
+        each.saturating_mul(types.flat_length(ty).unwrap_or(1)),
+        if numeric.element().bits() == 64 { COMPONENTS } else { lanes },
+    )
 }
 
 pub fn assign(
@@ -23,6 +28,7 @@ pub fn assign(
     stage: Stage,
     module: &Module,
     options: &Options,
+    packs: bool,
     diagnostics: &mut Diagnostics,
 ) {
     let annotations = |variable: &StageVariable| module.globals[variable.global].declaration.annotations();
@@ -34,11 +40,16 @@ pub fn assign(
         let needs_location = |each: &&mut StageVariable| each.is_output == is_output && each.built_in.is_none();
         let mut list: Vec<_> =
             variables.iter_mut().filter(needs_location).filter(|each| !is_placed_by_source(each)).collect();
+        let is_explicit = list.iter().any(|variable| annotations(variable).location.is_some());
+        let is_between_shaders = stage != if is_output { Stage::Pixel } else { Stage::Vertex };
+        if packs && is_between_shaders && !is_explicit && !options.alphabetical_locations {
+            pack(&mut list);
+            continue;
+        }
         // Hull and domain shaders declare their shared data in different orders, so it is matched by name.
         if options.alphabetical_locations || stage == if is_output { Stage::Hull } else { Stage::Domain } {
             list.sort_by(|a, b| a.semantic.cmp(&b.semantic));
         }
-        let is_explicit = list.iter().any(|variable| annotations(variable).location.is_some());
         let mut next = 0_u32;
         for position in 0..list.len() {
             let (earlier, [variable, ..]) = list.split_at_mut(position) else { continue };
@@ -50,16 +61,33 @@ pub fn assign(
                 return Message::SomeLocationsMissing(&variable.semantic).report(variable.source, diagnostics);
             }
             let start = own.location.or(variable.target).unwrap_or(next);
-            next = start.saturating_add(variable.location_count);
+            next = start.saturating_add(variable.size.0);
             variable.location = Some(start);
             let overlaps = |other: &&&mut StageVariable| {
                 annotations(other).index.unwrap_or(0) == own.index.unwrap_or(0)
-                    && other.location.is_some_and(|at| at < next && start < at.saturating_add(other.location_count))
+                    && other.location.is_some_and(|at| at < next && start < at.saturating_add(other.size.0))
             };
             if let Some(other) = earlier.iter().find(overlaps) {
                 let shared = start.max(other.location.unwrap_or(0));
                 Message::LocationTaken(shared, &other.semantic).report(variable.source, diagnostics);
             }
         }
+    }
+}
+
+/// Puts each variable into the first locations that have room for its components. Patch constants go first.
+fn pack(variables: &mut [&mut StageVariable]) {
+    variables.sort_by_key(|variable| !variable.is_patch());
+    let mut used: Vec<u32> = Vec::new();
+    for variable in variables {
+        // No device has this many locations, so the limit changes only what is refused anyway.
+        let (count, components) = (variable.size.0.clamp(1, 1024) as usize, variable.size.1);
+        let first_free = |rows: &[u32]| rows.iter().copied().max().unwrap_or(0);
+        let start =
+            used.windows(count).position(|rows| first_free(rows) + components <= COMPONENTS).unwrap_or(used.len());
+        used.resize(used.len().max(start + count), 0);
+        let component = first_free(&used[start..start + count]);
+        used[start..start + count].fill(component + components);
+        (variable.location, variable.component) = (Some(start as u32), Some(component).filter(|&first| first > 0));
     }
 }

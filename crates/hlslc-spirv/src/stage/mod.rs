@@ -28,12 +28,15 @@ pub struct StageVariable {
     pub semantic: String,
     pub built_in: Option<BuiltIn>,
     pub location: Option<u32>,
+    /// The first component in a location that is shared.
+    pub component: Option<u32>,
     pub decorations: SmallVec<[Decoration; 2]>,
     /// The geometry shader's stream that it belongs to.
     pub stream: u32,
     /// The index of an `SV_Target`.
     target: Option<u32>,
-    location_count: u32,
+    /// How many locations it takes, and how many components of each.
+    size: (u32, u32),
     source: Location,
 }
 
@@ -106,15 +109,29 @@ struct Collector<'a> {
     names: &'a Names,
     diagnostics: &'a mut Diagnostics,
     options: &'a Options,
+    /// Whether variables share locations.
+    packs: bool,
     stage: StageVariables,
 }
 
-pub fn collect(module: &mut Module, options: &Options, names: &Names, diagnostics: &mut Diagnostics) -> StageVariables {
-    let mut collector = Collector { module, names, diagnostics, options, stage: StageVariables::default() };
+pub fn collect(
+    module: &mut Module,
+    options: &Options,
+    packs: bool,
+    names: &Names,
+    diagnostics: &mut Diagnostics,
+) -> StageVariables {
+    let mut collector = Collector { module, names, diagnostics, options, packs, stage: StageVariables::default() };
     for entry in 0..collector.module.entries.len() {
         collector.add_entry(entry);
     }
     collector.stage
+}
+
+impl StageVariable {
+    fn is_patch(&self) -> bool {
+        self.decorations.contains(&Decoration::Patch)
+    }
 }
 
 impl StageVariables {
@@ -157,6 +174,7 @@ impl<'a> Collector<'a> {
             entry.stage,
             self.module,
             self.options,
+            self.packs,
             self.diagnostics,
         );
     }
@@ -282,10 +300,12 @@ impl<'a> Collector<'a> {
         let text =
             if is_renumbered { format!("{}{}", semantic.name, semantic.index) } else { semantic.written.to_owned() };
 
+        let is_patch = matches!(site.point, SignaturePoint::PatchConstantOut | SignaturePoint::DomainIn);
         let is_twin = |other: &StageVariable| {
             let is_same_built_in = built_in.is_some() && other.built_in == built_in;
             (other.entry, other.is_output) == (site.entry, site.is_output)
-                && (is_same_built_in || other.semantic == text && other.stream == site.stream)
+                && (is_same_built_in
+                    || other.semantic == text && other.stream == site.stream && other.is_patch() == is_patch)
         };
         let is_distance = matches!(built_in, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance));
         let variable = match self.stage.list.iter().position(is_twin) {
@@ -300,11 +320,11 @@ impl<'a> Collector<'a> {
                     Outer::Array(length) | Outer::Invocation(length) => self.module.types.array(stored, length),
                     _ => stored,
                 };
-                let location_count = locations::count(&self.module.types, stored);
+                let size = locations::size(&self.module.types, stored);
                 let variable = self.add_variable(site.entry, declaration, whole, site.is_output);
                 variable.target = (value == SystemValue::Target).then_some(semantic.index);
                 (variable.semantic, variable.built_in, variable.decorations) = (text, built_in, decorations);
-                (variable.location_count, variable.stream) = (location_count, site.stream);
+                (variable.size, variable.stream) = (size, site.stream);
                 self.stage.list.len() - 1
             }
         };
@@ -333,7 +353,8 @@ impl<'a> Collector<'a> {
             decorations: SmallVec::new(),
             stream: 0,
             target: None,
-            location_count: 0,
+            size: (0, 0),
+            component: None,
             source: declaration.location,
         })
     }
@@ -384,10 +405,10 @@ fn decorations(
     if is_barycentric && (index > 1 || interpolation.contains(Qualifiers::NO_INTERPOLATION)) {
         return Err(Message::Barycentrics);
     }
-    if !scalar.is_float() && !(interpolation - Qualifiers::NO_INTERPOLATION).is_empty() {
+    if point == PixelIn && !scalar.is_float() && !(interpolation - Qualifiers::NO_INTERPOLATION).is_empty() {
         return Err(Message::IntegerInterpolation);
     }
-    let has = |qualifier| interpolation.contains(qualifier);
+    let has = |qualifier| scalar.is_float() && interpolation.contains(qualifier);
     let choices = [
         (
             has(Qualifiers::NO_INTERPOLATION) || !scalar.is_float() || scalar == Scalar::F64 && point == PixelIn,
