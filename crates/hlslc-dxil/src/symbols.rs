@@ -221,10 +221,12 @@ impl<'a> Symbols<'a> {
             DenormalMode::Preserve => attributes.strings.push(("fp32-denorm-mode", "preserve")),
             DenormalMode::FlushToZero => attributes.strings.push(("fp32-denorm-mode", "ftz")),
         }
-        let includes_helpers = |shader: Properties| {
-            shader.entry.attributes.wave_ops_include_helper_lanes && shader.entry.stage == Stage::Pixel
-        };
-        if is_shader && program.options.has_model(7) && program.shader().is_some_and(includes_helpers) {
+        if let RoutineRole::Entry(index) = routine.role
+            && let entry = &program.module.entries[index]
+            && entry.attributes.wave_ops_include_helper_lanes
+            && entry.stage == Stage::Pixel
+            && program.options.has_model(7)
+        {
             attributes.strings.push(("waveops-include-helper-lanes", ""));
         }
         let linkage = if routine.role == RoutineRole::Internal { Linkage::Internal } else { Linkage::External };

@@ -71,13 +71,17 @@ impl Unit<'_> {
         let resources = module.resources.next_key();
         if let Some(kind) = kind {
             let id = add_resource(module, declaration.clone(), Some(ty), kind, ResourceForm::Variable);
-let resource = &mut module.resources[id];
-(resource.source_type, resource.block) = (global.ty, block.and_then(|_| blocks.get(&block).copied()));
+            let resource = &mut module.resources[id];
+            (resource.source_type, resource.block) = (global.ty, block.and_then(|_| blocks.get(&block).copied()));
         } else if module.types.contains_resource(ty) {
             let path = self.names.text(declaration.name).to_owned();
             let is_writable = |kind| matches!(kind, TypeKind::Resource(resource) if resource.is_writable());
-let has_one_range = self.options.is_vulkan && data.is_none() && declaration.annotations().registers.len() == 1 && !module.types.contains(ty, &is_writable);
-let mut fields = Fields { owner: declaration, path, used_registers: [0; 4], used_bindings: 0, has_one_range };
+            let has_one_range = self.options.is_vulkan
+                && data.is_none()
+                && declaration.annotations().registers.len() == 1
+                && !module.types.contains(ty, &is_writable);
+            let mut fields =
+                Fields { owner: declaration, path, used_registers: [0; 4], used_bindings: 0, has_one_range };
             self.declare_fields(&mut fields, ty, declaration.qualifiers, module);
         }
         GlobalBinding::Uniform { data, resources }
@@ -136,11 +140,13 @@ impl Fields<'_> {
         if let Some(annotations) = &mut declaration.annotations {
             for Register { slot, .. } in &mut annotations.registers {
                 let before = if self.has_one_range { self.used_bindings } else { *used };
-*slot = slot.map(|(letter, number)| (letter, number.saturating_add(before)));
+                *slot = slot.map(|(letter, number)| (letter, number.saturating_add(before)));
             }
             annotations.binding =
                 annotations.binding.map(|(binding, set)| (binding.saturating_add(self.used_bindings), set));
-            annotations.registers.retain(|register| register.slot.is_none_or(|(letter, _)| self.has_one_range || letter == class.letter()));
+            annotations.registers.retain(|register| {
+                register.slot.is_none_or(|(letter, _)| self.has_one_range || letter == class.letter())
+            });
         }
         *used = used.saturating_add(count);
         self.used_bindings = self.used_bindings.saturating_add(count);

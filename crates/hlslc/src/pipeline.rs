@@ -129,7 +129,9 @@ impl Session<'_> {
         let common = hlslc_spirv::CommonOptions {
             model_minor: options.profile.model.0,
             default_set: options.auto_binding_space.unwrap_or(0),
-            ieee_strict: options.ieee_strict, pack_signatures: options.dxil.pack_optimized, keeps_denormals: (options.denormals != Denormals::Any).then_some(options.denormals == Denormals::Preserve),
+            ieee_strict: options.ieee_strict,
+            pack_signatures: options.dxil.pack_optimized,
+            keeps_denormals: (options.denormals != Denormals::Any).then_some(options.denormals == Denormals::Preserve),
         };
         let Session { names, sources, diagnostics, .. } = self;
         output.object = hlslc_spirv::compile(
