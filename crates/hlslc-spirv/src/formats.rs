@@ -25,9 +25,9 @@ pub fn suggested(types: &Types, resource: ResourceType) -> ImageFormat {
         Scalar::F32 => [R32f, Rg32f, Rgba32f],
         Scalar::I32 => [R32i, Rg32i, Rgba32i],
         Scalar::U32 => [R32ui, Rg32ui, Rgba32ui],
-        Scalar::MinFloat | Scalar::Half32 => [R16f, Rg16f, Rgba16f],
-        Scalar::MinInt => [R16i, Rg16i, Rgba16i],
-        Scalar::MinUint => [R16ui, Rg16ui, Rgba16ui],
+        Scalar::MinFloat | Scalar::Half32 | Scalar::F16 => [R16f, Rg16f, Rgba16f],
+        Scalar::MinInt | Scalar::I16 => [R16i, Rg16i, Rgba16i],
+        Scalar::MinUint | Scalar::U16 => [R16ui, Rg16ui, Rgba16ui],
         Scalar::I64 => [R64i, Unknown, Unknown],
         Scalar::U64 => [R64ui, Unknown, Unknown],
         _ => return Unknown,
@@ -39,14 +39,18 @@ pub fn suggested(types: &Types, resource: ResourceType) -> ImageFormat {
 pub fn named<'a>(module: &Module, resource: &Resource, names: &'a Names) -> Result<Option<ImageFormat>, Message<'a>> {
     let Some(name) = resource.declaration.annotations().image_format.map(|name| &names[name]) else { return Ok(None) };
     let mut formats = (0..=R64i as u32).filter_map(ImageFormat::from_u32);
-    let format = formats
-        .find(|format| format!("{format:?}").eq_ignore_ascii_case(name))
-        .ok_or(Message::UnknownImageFormat(name))?;
+    let format = formats.find(|format| spelling(*format) == name).ok_or(Message::UnknownImageFormat(name))?;
     let scalar = sampled_scalar(texel_shape(&module.types, resource.kind).0);
-    let fits = name.ends_with("ui") == scalar.is_unsigned()
+    // DXC lets the sign differ in an array.
+    let is_array = module.types.as_array(resource.ty).is_some();
+    let fits = (is_array || name.ends_with("ui") == scalar.is_unsigned())
         && name.ends_with('i') == scalar.is_integer()
         && name.contains("64") == (scalar.bits() == 64);
     if fits || format == Unknown { Ok(Some(format)) } else { Err(Message::ImageFormatMismatch(name)) }
+}
+
+fn spelling(format: ImageFormat) -> String {
+    if format == R11fG11fB10f { "r11g11b10f".to_owned() } else { format!("{format:?}").to_lowercase() }
 }
 
 /// Whether a format needs `StorageImageExtendedFormats`.

@@ -62,6 +62,7 @@ fn least_environment(capability: Capability) -> Option<(&'static str, Environmen
         | Capability::GroupNonUniformBallot
         | Capability::GroupNonUniformShuffle
         | Capability::GroupNonUniformQuad
+        | Capability::QuadControlKHR
         | Capability::GroupNonUniformPartitionedEXT => Some(("a wave operation", Environment::Vulkan1_1)),
         Capability::RayTracingKHR => Some(("ray tracing", Environment::Vulkan1_1Spirv1_4)),
         Capability::MeshShadingEXT => Some(("SPV_EXT_mesh_shader", Environment::Vulkan1_1Spirv1_4)),

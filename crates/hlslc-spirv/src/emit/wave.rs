@@ -163,7 +163,6 @@ impl Emitter<'_> {
 
     fn quad_vote(&mut self, is_all: bool, condition: Id) -> Id {
         if self.options.allows("SPV_KHR_quad_control") {
-            self.require(Capability::GroupNonUniform);
             self.require(Capability::QuadControlKHR);
             self.prefer_quads();
             return self.emit(

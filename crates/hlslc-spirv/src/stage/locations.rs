@@ -12,14 +12,14 @@ use crate::messages::Message;
 
 const COMPONENTS: u32 = 4;
 
-/// How many locations a value takes, and how many components of each. A 64-bit one shares none.
+/// How many locations a value takes, and how many components of each. A matrix or a 64-bit value shares none.
 pub fn size(types: &Types, ty: Type) -> (u32, u32) {
     let numeric = types.innermost(ty);
     let (vectors, lanes) = true_matrix(numeric).unwrap_or((1, numeric.lanes()));
     let each = vectors * (lanes * numeric.element().bytes()).div_ceil(16);
     (
         each.saturating_mul(types.flat_length(ty).unwrap_or(1)),
-        if numeric.element().bits() == 64 { COMPONENTS } else { lanes },
+        if numeric.element().bits() == 64 || vectors > 1 { COMPONENTS } else { lanes },
     )
 }
 
