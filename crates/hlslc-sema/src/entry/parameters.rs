@@ -23,7 +23,11 @@ impl Checker<'_> {
     }
 
     fn check_mesh(&mut self, entry: &Entry) -> Result<()> {
-        let corners = if entry.attributes.output_topology == Some(OutputTopology::Line) { 2 } else { 3 };
+        let corners = match entry.attributes.output_topology {
+            Some(OutputTopology::Point) => 1,
+            Some(OutputTopology::Line) => 2,
+            _ => 3,
+        };
         let (mut seen, mut primitive_count) = (Qualifiers::empty(), None);
         for Local { declaration, ty } in self.parameters_of(entry.function) {
             let role = declaration.qualifiers & (Qualifiers::MESH_OUTPUT | Qualifiers::PAYLOAD);
@@ -36,8 +40,10 @@ impl Checker<'_> {
                 None | Some((_, None)) => "must be an array with a size",
                 Some((element, _)) if self.program.types.as_array(element).is_some() => "must have one dimension",
                 Some((_, Some(count))) if count > MAX_MESH_OUTPUTS => "has more than 256 elements",
-                Some((element, _)) if role == Qualifiers::INDICES && element != Type::vector(Scalar::U32, corners) => {
-                    "must hold 'uint2' for lines or 'uint3' for triangles"
+                Some((element, _))
+                    if role == Qualifiers::INDICES && element != Type::with_lanes(Scalar::U32, corners) =>
+                {
+                    "must hold one 'uint' for each corner: 'uint2' for lines, 'uint3' for triangles"
                 }
                 Some((_, count)) if role != Qualifiers::VERTICES && *primitive_count.get_or_insert(count) != count => {
                     let location = self.program.functions[entry.function].declaration.location;
