@@ -5,6 +5,7 @@
 
 mod availability;
 mod dead_code;
+mod dead_lanes;
 mod expand;
 mod flatten;
 mod handles;
@@ -75,6 +76,9 @@ pub fn legalize(module: &mut Module, options: &Options, target: &mut impl Target
             return;
         }
         body = optimizer.copy(body, &mut expand::Lower::new(target), lanes);
+        if lanes == Lanes::Rows && dead_lanes::remove(optimizer.module, &mut body) {
+            dead_code::remove(&mut body, &mut optimizer.scratch.liveness);
+        }
         // With dead lanes gone, more arms are empty or small enough to become selects.
         if options.optimize && !body.regions.is_empty() {
             body = optimizer.copy(body, &mut rewrite::Keep, lanes);
