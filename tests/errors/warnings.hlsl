@@ -10,6 +10,6 @@ void main() {
     int whole = 1.5; // warning: changes 1.5 to 1
     Out[0] = 1 << In[0]; // warning: the type of this shift is ambiguous
     whole == 2; // warning: comparison is unused
-    [unroll] if (small > whole) Out[1] = 1; // warning: does not apply to this statement
+    [unroll] if (small > 0) Out[1] = 1; // warning: does not apply to this statement
     [shiny] for (;;) break; // warning: 'shiny' is unknown
 }
