@@ -8,6 +8,7 @@
 
 mod barrier;
 mod bitcode;
+mod code_rules;
 mod component;
 mod container;
 mod emit;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use hlslc_interface::semantic::SystemValue;
 use hlslc_lang::Stage;
 
 use crate::opcode::Opcode;
@@ -16,7 +17,24 @@ pub enum Error {
     },
     StreamsNotPoints,
     NoTessFactors,
+    TopologyOfOtherDomain,
+    MaxTessFactor,
+    DomainCoordinate,
     NoSuchNodeOutput,
+    SecondNodeInput,
+    InputOfOtherLaunch,
+    ValueOfOtherLaunch(SystemValue),
+    DispatchGrid,
+    DispatchGridType,
+    EmptyRecord,
+    TrackedInput,
+    RecordAfterComplete,
+    PastConstantBuffer,
+    OverlappingConstants(String),
+    MisalignedConstant,
+    UnboundedWithReservation,
+    OrderedOutsidePixel,
+    SharedMemoryRace,
     UnwrittenOutput(String),
     DispatchMeshNotOnce,
     MeshCountsNotFirst,
@@ -77,6 +95,10 @@ impl fmt::Display for Error {
             Self::CalleeNeedsOtherStage(stage) => {
                 return write!(f, "this calls a function that uses operations which a {} shader lacks", stage.name());
             }
+            Self::ValueOfOtherLaunch(value) => return write!(f, "a node with this launch has no '{}'", value.name()),
+            Self::OverlappingConstants(name) => {
+                return write!(f, "this variable overlaps '{name}' in its constant buffer");
+            }
             Self::NeedsModel(what, minor) => return write!(f, "{what} needs shader model 6.{minor} or later"),
             Self::OperationNeedsModel(opcode) => return Self::NeedsModel(opcode.name(), opcode.least_model()).fmt(f),
             Self::NotInDxil(what) => return write!(f, "DXIL has no form of {what}"),
@@ -102,13 +124,36 @@ impl fmt::Display for Error {
             Self::OffsetOutOfRange => "a texture offset must be from -8 to 7",
             Self::OffsetNotConstant => "before shader model 6.7 a texture offset must be a constant; try '[unroll]'",
             Self::ReadOfOutput => "this output cannot be read",
-            Self::EvaluationOfNoInput => "only an interpolated input of a pixel shader can be evaluated",
+            Self::EvaluationOfNoInput => {
+                "only an interpolated input of a pixel shader, other than its position, can be evaluated"
+            }
             Self::StreamOutsideEntry => "a stream must be a parameter of the entry point",
             Self::PartialIndices => "the indices of a primitive must be written all at once",
             Self::BarrierFlagsNotConstant => "the flags of 'Barrier' must be constants",
             Self::BarrierFlags => "'Barrier' has a flag that does not exist",
             Self::CounterBothWays => "a shader cannot both increment and decrement the counter of one buffer",
             Self::NoQuads => "derivatives need quads of threads: 'numthreads' must be (4n, 1, 1), or even in x and y",
+            Self::TopologyOfOtherDomain => {
+                "the 'isoline' domain gives lines or points, and the others triangles or points"
+            }
+            Self::MaxTessFactor => "'maxtessfactor' must be from 1 to 64",
+            Self::DomainCoordinate => "the 'quad' domain has only two coordinates",
+            Self::SecondNodeInput => "a node has at most one input",
+            Self::InputOfOtherLaunch => {
+                "the input must fit the launch: 'Dispatch...' for broadcasting, 'Group...' or 'Empty...' for coalescing, and 'Thread...' for thread"
+            }
+            Self::DispatchGrid => {
+                "a broadcasting node, and no other, has either 'NodeDispatchGrid', or 'NodeMaxDispatchGrid' and an input with 'SV_DispatchGrid'"
+            }
+            Self::DispatchGridType => "'SV_DispatchGrid' takes one to three 'uint' or 'uint16_t'",
+            Self::EmptyRecord => "a node's record cannot be empty; use 'EmptyNodeInput' or 'EmptyNodeOutput'",
+            Self::TrackedInput => "a record with 'NodeTrackRWInputSharing' needs an 'RWDispatchNodeInputRecord'",
+            Self::RecordAfterComplete => "these records are used after 'OutputComplete'",
+            Self::PastConstantBuffer => "this index is past the end of the constant buffer",
+            Self::MisalignedConstant => "an array or a struct must start at the 'x' component of a register",
+            Self::UnboundedWithReservation => "-flegacy-resource-reservation allows no unbounded arrays of resources",
+            Self::OrderedOutsidePixel => "only a pixel shader can use a rasterizer-ordered view",
+            Self::SharedMemoryRace => "all threads write different values to this 'groupshared' variable at once",
             Self::EndlessLoop => "this loop never ends",
         };
         f.write_str(text)

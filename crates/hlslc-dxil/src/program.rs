@@ -66,6 +66,7 @@ impl<'a> Program<'a> {
     pub fn stage_of(&self, routine: &Routine) -> Option<Stage> {
         match routine.role {
             RoutineRole::Entry(index) => Some(self.module.entries[index].stage),
+            RoutineRole::PatchConstants(_) => Some(Stage::Hull),
             _ => self.shader().map(|shader| shader.entry.stage),
         }
     }

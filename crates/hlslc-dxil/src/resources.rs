@@ -3,15 +3,17 @@
 use cranelift_entity::SecondaryMap;
 use hlslc_interface::binding::{Binding, allocate_registers};
 use hlslc_ir::{Module, Resource, ResourceForm, ResourceId};
-use hlslc_lang::layout::{LayoutRule, Layouts};
+use hlslc_lang::layout::{LayoutRule, Layouts, ROW_SIZE};
 use hlslc_lang::{
-    Access, Dimension, Qualifiers, ResourceClass, ResourceKind, ResourceType, Scalar, TextureShape, Type, Types,
+    Access, Dimension, Qualifiers, ResourceClass, ResourceKind, ResourceType, Scalar, Stage, TextureShape, Type,
+    TypeKind, Types,
 };
 use hlslc_source::{Diagnostics, Names};
 
 use crate::Options;
 use crate::component::ComponentType;
 use crate::messages::Error;
+use crate::stage::limit;
 use crate::usage::{ResourceUse, resource_uses};
 
 const MAX_CONSTANT_BUFFER_SIZE: u32 = 65536;
@@ -172,14 +174,44 @@ impl ResourceProperties {
         [self.kind as u32 | alignment.ilog2() << 8 | flags, detail]
     }
 
-    fn check(&self) -> Result<(), Error> {
+    fn check(&self, options: &Options) -> Result<(), Error> {
+        if self.is_rasterizer_ordered() && !matches!(options.profile.stage, Stage::Pixel | Stage::Library) {
+            return Err(Error::OrderedOutsidePixel);
+        }
         let (what, most) = match self.kind {
             Kind::CBuffer => ("the size of a constant buffer", MAX_CONSTANT_BUFFER_SIZE),
             Kind::StructuredBuffer => ("the size of a structured buffer's element", MAX_STRIDE),
             kind if kind.is_typed() => ("the size of a texel", MAX_TEXEL_SIZE),
             _ => return Ok(()),
         };
-        if self.size > most { Err(Error::OverLimit { what, value: self.size, most }) } else { Ok(()) }
+        limit(what, self.size, most)
+    }
+}
+
+/// Checks the variables of a block that have a `packoffset`.
+fn check_placed_constants(
+    module: &Module,
+    names: &Names,
+    resource: &Resource,
+    layouts: &mut Layouts,
+    diagnostics: &mut Diagnostics,
+) {
+    let TypeKind::Struct(id) = module.types.kind(resource.kind.element) else { return };
+    let fields = module.types.structs[id].fields.iter();
+    let mut placed: Vec<_> =
+        fields.filter_map(|field| Some((field.declaration.annotations().pack_offset?, field))).collect();
+    placed.sort_by_key(|(offset, _)| *offset);
+    let mut previous = None;
+    for (offset, field) in placed {
+        let size = layouts.extent(&module.types, field.ty, field.is_row_major(), LayoutRule::Rows).size;
+        let error = match previous.replace((offset.saturating_add(size), field.declaration.name)) {
+            Some((end, name)) if end > offset => Error::OverlappingConstants(names[name].into()),
+            _ if !field.ty.is_numeric() && offset % ROW_SIZE != 0 && offset % ROW_SIZE + size > ROW_SIZE => {
+                Error::MisalignedConstant
+            }
+            _ => continue,
+        };
+        diagnostics.error(field.declaration.location, error.to_string());
     }
 }
 
@@ -236,6 +268,13 @@ impl Resources {
         };
         let (mut bindings, reserved): (Vec<_>, Vec<_>) =
             (live.iter().map(binding).collect(), dead.iter().map(binding).collect());
+        for unbounded in bindings
+            .iter()
+            .chain(&reserved)
+            .filter(|binding| binding.count.is_none() && options.reserve_unused_registers)
+        {
+            diagnostics.error(unbounded.location, Error::UnboundedWithReservation.to_string());
+        }
         let default_space = options.auto_binding_space.or((!options.is_library()).then_some(0));
         allocate_registers(&mut bindings, &reserved, default_space, diagnostics);
         let mut this = Resources { all: Vec::with_capacity(live.len()), positions: SecondaryMap::new() };
@@ -245,7 +284,8 @@ impl Resources {
             properties.has_counter = usage.counter.is_some();
             properties.is_globally_coherent =
                 resource.declaration.is(Qualifiers::GLOBALLY_COHERENT) && resource.kind.is_writable();
-            if let Err(error) = properties.check() {
+            check_placed_constants(module, names, resource, layouts, diagnostics);
+            if let Err(error) = properties.check(options) {
                 diagnostics.error(binding.location, error.to_string());
             }
             let id = this.all.last().filter(|last| last.binding.class == binding.class).map_or(0, |last| last.id + 1);

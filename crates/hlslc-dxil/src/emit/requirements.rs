@@ -13,6 +13,7 @@ use crate::messages::Error;
 use crate::opcode::{Class, Opcode, Stages};
 use crate::program::{Program, RoutineRole};
 use crate::resources::ResourceProperties;
+use crate::stage::limit;
 
 #[derive(Clone)]
 pub struct Requirements {
@@ -299,13 +300,6 @@ impl Requirements {
             return Err(Error::CalleeNeedsOtherStage(stage));
         }
         let most = if stage == Stage::Mesh { 28672 } else { 32768 };
-        if self.group_shared_size > most {
-            return Err(Error::OverLimit {
-                what: "the size of 'groupshared' memory",
-                value: self.group_shared_size,
-                most,
-            });
-        }
-        Ok(())
+        limit("the size of 'groupshared' memory", self.group_shared_size, most)
     }
 }

@@ -122,6 +122,7 @@ impl Lowering<'_> {
             }
             _ => {}
         }
+        let root_rule = rule;
         let unit = if has_rows(resource) { ROW_SIZE } else { 1 };
         let mut indices = path.indices.into_iter();
         let mut is_matrix_row = false;
@@ -129,7 +130,7 @@ impl Lowering<'_> {
             if ty.is_numeric() && !is_matrix_row {
                 (at.row_step, at.column_step) = steps(ty, row_major, rule);
             }
-            let Some(index) = indices.next() else { return Some(at) };
+            let Some(index) = indices.next() else { break };
             let types = &b.module.types;
             let stride = match types.kind(ty) {
                 TypeKind::Struct(id) => {
@@ -150,6 +151,11 @@ impl Lowering<'_> {
                 None => return None,
             }
         }
+        let size = self.layouts.extent(&b.module.types, b.ty(path.root), resource.row_major, root_rule).size;
+        if resource.kind == ResourceKind::ConstantBuffer && at.dynamic.is_none() && at.offset >= size {
+            fail(b, Error::PastConstantBuffer, Type::VOID);
+        }
+        Some(at)
     }
 
     pub(super) fn load_from_buffer(&mut self, b: &mut Builder, resource: ResourceType, place: Value) -> Value {
@@ -264,7 +270,7 @@ impl Lowering<'_> {
             Atomic::CompareExchange => None,
         };
         arguments.extend(code.map(|code| b.u32(code as u32)));
-        if !resource.is_writable() || b.body.op(root) == Op::Texel && b.ty(root).lanes() > 1 {
+        if !resource.is_writable() || b.body.op(root) == Op::Texel && b.module.types.flat_count(resource.element) > 1 {
             return Some(fail(b, Error::AtomicTarget, ty));
         }
         if b.body.op(root) == Op::Texel {

@@ -28,7 +28,6 @@ pub(crate) fn direct_opcode(operation: Operation, scalar: Scalar) -> Option<Opco
         F16ToF32 => Opcode::LegacyF16ToF32,
         F32ToF16 => Opcode::LegacyF32ToF16,
         MakeDouble => Opcode::MakeDouble,
-        CheckAccessFullyMapped => Opcode::CheckAccessFullyMapped,
         WaveLaneCount => Opcode::WaveGetLaneCount,
         RenderTargetSampleCount => Opcode::RenderTargetGetSampleCount,
         RenderTargetSamplePosition => Opcode::RenderTargetGetSamplePosition,
@@ -78,8 +77,20 @@ pub(super) fn keeps(operation: Operation, operands: &[Type]) -> bool {
     let first = operands.first().copied().filter(|ty| ty.is_numeric()).unwrap_or(Type::F32);
     match operation {
         Dot => first.element().is_float() && first.element() != Scalar::F64 && (2..=4).contains(&first.lanes()),
-        FirstBitHigh | DoubleLow | DoubleHigh | Msad4 | Dot2Add | Dot4AddI8 | Dot4AddU8 | Pack | PackClampSigned
-        | PackClampUnsigned | Unpack | QuadAny | QuadAll => true,
+        FirstBitHigh
+        | DoubleLow
+        | DoubleHigh
+        | Msad4
+        | Dot2Add
+        | Dot4AddI8
+        | Dot4AddU8
+        | Pack
+        | PackClampSigned
+        | PackClampUnsigned
+        | Unpack
+        | QuadAny
+        | QuadAll
+        | CheckAccessFullyMapped => true,
         _ => direct_opcode(operation, first.element()).is_some(),
     }
 }
@@ -108,6 +119,7 @@ pub(super) fn lower(b: &mut Builder, operation: Operation, ty: Type, operands: &
             let lanes = all_lanes(b, operands);
             call(b, opcode, ty, &lanes)
         }
+        CheckAccessFullyMapped => b.convert(first, Scalar::Bool),
         FirstBitHigh => first_bit_high(b, first, ty),
         DoubleLow | DoubleHigh => {
             let words = call(b, Opcode::SplitDouble, Type::vector(Scalar::U32, 2), operands);

@@ -44,7 +44,7 @@ impl<'a> Lowering<'a> {
     ) -> Lowering<'a> {
         let mut ports = Ports::default();
         let describe = |entry| describe_entry(module, entry, names, options, &mut ports, diagnostics);
-        let interfaces = module.entries.iter().map(describe).collect();
+        let interfaces = (0..module.entries.len()).map(describe).collect();
         Lowering { options, interfaces, layouts: Layouts::default(), ports }
     }
 

@@ -1,7 +1,7 @@
 //! Loads of a stage's inputs and stores to its outputs, one component of a signature element at a time.
 
 use hlslc_interface::semantic::{SignaturePoint, SystemValue};
-use hlslc_interface::signature::{Leaf, SignatureKind, leaf_count};
+use hlslc_interface::signature::{Interpolation, Leaf, SignatureKind, leaf_count};
 use hlslc_ir::{Builder, Op, Value, Values};
 use hlslc_lang::layout::matrix_vectors;
 use hlslc_lang::{Hint, Operation, Qualifiers, Scalar, Shape, Type};
@@ -22,6 +22,8 @@ struct Member {
     element: Value,
     ty: Type,
     row_major: bool,
+    /// Whether the element is the position, or is not interpolated.
+    is_fixed: bool,
 }
 
 impl Member {
@@ -82,7 +84,12 @@ impl Lowering<'_> {
                 element = add_scaled(b, index, element, length);
             }
         }
-        ty.is_numeric().then(|| Member { leaf: port.leaves[leaf], point: port.point, vertex, element, ty, row_major })
+        let leaf = *port.leaves.get(leaf).filter(|_| ty.is_numeric())?;
+        let is_fixed = matches!(leaf, Leaf::Element(kind, id) if {
+            let element = &self.interfaces[port.entry].signatures[kind][id as usize];
+            element.system_value == SystemValue::Position || element.interpolation == Interpolation::Constant
+        });
+        Some(Member { leaf, point: port.point, vertex, element, ty, row_major, is_fixed })
     }
 
     /// Reads a part of an input, with `read` for each lane of the scalar, vector or matrix that it is in.
@@ -121,6 +128,9 @@ impl Lowering<'_> {
             let Leaf::Element(_, id) = member.leaf else {
                 return fail(b, Error::EvaluationOfNoInput, Type::scalar(scalar));
             };
+            if opcode != Opcode::AttributeAtVertex && member.is_fixed {
+                return fail(b, Error::EvaluationOfNoInput, Type::scalar(scalar));
+            }
             let mut arguments = Values::from_slice(&[b.u32(id)]);
             arguments.extend(member.cell(b, lane));
             arguments.extend_from_slice(&extra[..count]);

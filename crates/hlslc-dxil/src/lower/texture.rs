@@ -207,10 +207,16 @@ pub(super) fn write_feedback(b: &mut Builder, operation: Operation, operands: &[
     call(b, opcode, Type::VOID, &arguments)
 }
 
-/// The status word of the access that a value was put together from.
+/// The status of the access that a value was put together from. DXIL's own status word may go nowhere but into
+/// `CheckAccessFullyMapped`, so the shader gets that answer in its place.
 pub(super) fn status(b: &mut Builder, mut value: Value) -> Value {
     while value.is_instruction() && opcode_of(b.body.op(value)).is_none() {
         value = b.body.operands(value).iter().copied().find(|operand| operand.is_instruction()).unwrap_or(Value::NONE);
     }
-    if value.is_instruction() { b.emit(Op::Do(Operation::Status), Type::U32, &[value]) } else { b.u32(0) }
+    if !value.is_instruction() {
+        return b.u32(1);
+    }
+    let word = b.emit(Op::Do(Operation::Status), Type::U32, &[value]);
+    let is_mapped = call(b, Opcode::CheckAccessFullyMapped, Type::BOOL, &[word]);
+    b.convert(is_mapped, Scalar::U32)
 }

@@ -1,10 +1,12 @@
 //! The inputs and outputs of a work graph's nodes.
 
-use hlslc_ir::Module;
+use hlslc_interface::semantic::SystemValue;
+use hlslc_ir::{Entry, Module};
 use hlslc_lang::layout::{LayoutRule, Layouts};
-use hlslc_lang::{Declaration, NodeKind, Normalization, Qualifiers, Type, TypeKind, Types};
+use hlslc_lang::{Declaration, NodeKind, NodeLaunch, Normalization, Qualifiers, Stage, Type, TypeKind, Types};
 use hlslc_source::{Location, Name, Names};
 
+use super::EntryInterface;
 use crate::component::ComponentType;
 use crate::messages::Error;
 
@@ -71,6 +73,8 @@ pub struct DispatchGrid {
     pub offset: u32,
     pub component: ComponentType,
     pub count: u32,
+    is_matrix: bool,
+    location: Location,
 }
 
 pub struct NodePort {
@@ -106,6 +110,33 @@ impl NodePort {
             shared_name: attributes.max_records_shared_with,
         }
     }
+
+    /// The launch of the nodes that can have this input.
+    fn launch(&self) -> NodeLaunch {
+        match self.record.flags & NodeFlags::DISPATCH {
+            NodeFlags::DISPATCH => NodeLaunch::Broadcasting,
+            NodeFlags::THREAD => NodeLaunch::Thread,
+            _ => NodeLaunch::Coalescing,
+        }
+    }
+
+    fn record_error(&self) -> Option<(Location, Error)> {
+        let flags = self.record.flags;
+        let is_bad = |grid: &DispatchGrid| {
+            grid.is_matrix || grid.count > 3 || !matches!(grid.component, ComponentType::U16 | ComponentType::U32)
+        };
+        match self.dispatch_grid.filter(is_bad) {
+            Some(grid) => Some((grid.location, Error::DispatchGridType)),
+            None if self.record.size == 0 && !flags.contains(NodeFlags::EMPTY) => {
+                Some((self.location, Error::EmptyRecord))
+            }
+            None => {
+                let is_tracked = flags.contains(NodeFlags::INPUT | NodeFlags::TRACKS_INPUT_SHARING);
+                (is_tracked && !flags.contains(NodeFlags::DISPATCH | NodeFlags::READ_WRITE))
+                    .then_some((self.location, Error::TrackedInput))
+            }
+        }
+    }
 }
 
 fn find_dispatch_grid(types: &Types, record: Type, names: &Names, layouts: &mut Layouts) -> Option<DispatchGrid> {
@@ -116,15 +147,30 @@ fn find_dispatch_grid(types: &Types, record: Type, names: &Names, layouts: &mut 
         let semantic = field.declaration.semantic.map(|semantic| &names[semantic.name]);
         if element.is_numeric() && semantic.is_some_and(|name| name.eq_ignore_ascii_case("SV_DispatchGrid")) {
             let component = ComponentType::new(element.element(), Normalization::None);
-            return Some(DispatchGrid { offset, component, count: types.flat_count(field.ty) as u32 });
+            return Some(DispatchGrid {
+                offset,
+                component,
+                count: types.flat_count(field.ty) as u32,
+                is_matrix: element.is_matrix(),
+                location: field.declaration.location,
+            });
         }
         find_dispatch_grid(types, field.ty, names, layouts)
             .map(|grid| DispatchGrid { offset: offset + grid.offset, ..grid })
     })
 }
 
-/// Finds the output that each `[MaxRecordsSharedWith]` names.
-pub(super) fn link_outputs(outputs: &mut [NodePort], errors: &mut Vec<(Location, Error)>) {
+/// Checks a node's ports against how it is launched, and finds the output that each `[MaxRecordsSharedWith]` names.
+pub(super) fn check(
+    entry: &Entry,
+    interface: &mut EntryInterface,
+    location: Location,
+    errors: &mut Vec<(Location, Error)>,
+) {
+    if entry.stage != Stage::Node {
+        return;
+    }
+    let EntryInterface { node_inputs: inputs, node_outputs: outputs, system_values, .. } = interface;
     for index in 0..outputs.len() {
         let Some(name) = outputs[index].shared_name else { continue };
         match outputs.iter().position(|other| other.name == name).filter(|other| *other != index) {
@@ -132,4 +178,30 @@ pub(super) fn link_outputs(outputs: &mut [NodePort], errors: &mut Vec<(Location,
             None => errors.push((outputs[index].location, Error::NoSuchNodeOutput)),
         }
     }
+    let attributes = entry.attributes.node;
+    let launch = attributes.launch.unwrap_or(NodeLaunch::Broadcasting);
+    errors.extend(inputs.iter().chain(&*outputs).filter_map(NodePort::record_error));
+    errors.extend(inputs.iter().skip(1).map(|input| (input.location, Error::SecondNodeInput)));
+    errors.extend(
+        inputs.iter().filter(|input| input.launch() != launch).map(|input| (input.location, Error::InputOfOtherLaunch)),
+    );
+    let exists = |value| match launch {
+        NodeLaunch::Broadcasting => true,
+        NodeLaunch::Coalescing => matches!(value, SystemValue::GroupThreadId | SystemValue::GroupIndex),
+        NodeLaunch::Thread => false,
+    };
+    errors.extend(
+        system_values
+            .iter()
+            .filter(|(value, _)| !exists(*value))
+            .map(|&(value, at)| (at, Error::ValueOfOtherLaunch(value))),
+    );
+    let has_grid_field = inputs.iter().any(|input| input.dispatch_grid.is_some());
+    let has_right_grid = match (attributes.dispatch_grid, attributes.max_dispatch_grid) {
+        (None, None) => launch != NodeLaunch::Broadcasting,
+        (Some(_), None) => launch == NodeLaunch::Broadcasting,
+        (None, Some(_)) => launch == NodeLaunch::Broadcasting && has_grid_field,
+        (Some(_), Some(_)) => false,
+    };
+    errors.extend((!has_right_grid).then_some((location, Error::DispatchGrid)));
 }

@@ -91,10 +91,18 @@ impl<'a> SignatureBuilder<'a> {
         self.collect(parameter.declaration, parameter.ty, None, Interpolation::Undefined, &mut members);
         self.number_rows(parameter.declaration, parameter.ty, &mut members);
         let place = |member: Member| {
+            let is_field = parameter.declaration.semantic.is_none();
             let location = member.semantic.map_or(member.declaration.location, |semantic| semantic.location);
             self.element(&parameter, member).and_then(|element| self.place(&parameter, element)).unwrap_or_else(
                 |error| {
-                    error.report(location, self.diagnostics);
+                    // A struct can serve several stages, so what is wrong is its use for this parameter.
+                    let is_about_use =
+                        matches!(error, SignatureError::Misplaced(..) | SignatureError::TooNew(_)) && is_field;
+                    error
+                        .report(if is_about_use { parameter.declaration.location } else { location }, self.diagnostics);
+                    if is_about_use {
+                        self.diagnostics.note(location, "the semantic is here");
+                    }
                     Leaf::Invalid
                 },
             )

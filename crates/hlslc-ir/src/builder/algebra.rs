@@ -128,14 +128,18 @@ impl Builder<'_> {
         if keeps_bits(inner, first, from) && keeps_bits(operation, from, to) && !first.is_min_precision() {
             return Some(self.bitcast(source, to));
         }
-        if (inner, operation, from) == (Convert, Convert, Scalar::U16)
-            && first.is_integer()
-            && to.is_integer()
-            && width(to) == 32
-            && width(first) == 32
-        {
-            let whole = self.convert(source, to);
-            return Some(self.binary_with(And, whole, 0xffff));
+        // A word that goes through 16 bits and back needs no 16-bit support.
+        let are_integers = [first, from, to].into_iter().all(Scalar::is_integer);
+        if (inner, operation) == (Convert, Convert) && are_integers && [first, from, to].map(width) == [32, 16, 32] {
+            let whole = self.convert(source, if from.is_signed() { Scalar::I32 } else { Scalar::U32 });
+            let low = match from.is_signed() {
+                true => {
+                    let raised = self.binary_with(ShiftLeft, whole, 16);
+                    self.binary_with(ShiftRight, raised, 16)
+                }
+                false => self.binary_with(And, whole, 0xffff),
+            };
+            return Some(self.convert(low, to));
         }
         let is_lossless = first == Scalar::Bool
             || (first.is_float() && from.is_float() && width(from) > width(first))
