@@ -105,6 +105,10 @@ impl Diagnostics {
         self.pragmas.push((location, change));
     }
 
+    pub fn pragmas(&self) -> impl Iterator<Item = &WarningChange> {
+        self.pragmas.iter().map(|(_, change)| change)
+    }
+
     /// The diagnostics to show: each warning is kept, dropped or made an error, as flags and pragmas say.
     pub fn finish(self, policy: &WarningPolicy, sources: &Sources) -> Vec<Diagnostic> {
         let Diagnostics { mut list, pragmas, .. } = self;

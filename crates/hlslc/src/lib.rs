@@ -18,18 +18,23 @@
 //!
 //! [`CommandLine::parse`] makes options from DXC's flags.
 
+mod batch;
 mod diagnostic;
 mod dxil;
 mod flags;
+mod jobs;
 mod options;
 mod pipeline;
 mod prelude;
 mod render;
+mod stopwatch;
 
+pub use batch::Batch;
 pub use diagnostic::{Diagnostic, Place};
 pub use flags::{Action, CommandLine, FlagError, OutputPaths, help};
 pub use hlslc_lang::{LanguageVersion, Profile, ResourceClass, ShaderModel, Stage};
 pub use hlslc_source::{Disk, FileSystem, MemoryFiles, Severity, SourceText, WarningLevel, WarningPolicy};
+pub use jobs::{InFolder, Job, read_jobs};
 pub use options::*;
 pub use render::{DiagnosticFormat, render};
 
@@ -53,6 +58,8 @@ pub struct Output {
     pub files_read: Vec<String>,
     /// The paths at which an include was looked for in vain. A new file at one of them may change the result.
     pub files_missing: Vec<String>,
+    /// The time that each stage took, if [`Options::time_report`] asks for it.
+    pub times: Vec<(&'static str, std::time::Duration)>,
 }
 
 impl Output {

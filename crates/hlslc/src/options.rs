@@ -14,6 +14,8 @@ pub struct Options {
     pub target: Target,
     /// `-Fc`: also make a listing.
     pub listing: bool,
+    /// `-ftime-report`
+    pub time_report: bool,
 
     /// `-D`: names and values.
     pub defines: Vec<(String, String)>,
@@ -150,6 +152,7 @@ impl Options {
             entry: "main".to_owned(),
             target: Target::Dxil,
             listing: false,
+            time_report: false,
             defines: Vec::new(),
             include_folders: Vec::new(),
             forced_includes: Vec::new(),

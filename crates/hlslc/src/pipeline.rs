@@ -5,13 +5,16 @@ use hlslc_preprocess::Preprocessed;
 use hlslc_sema::tree::Program;
 use hlslc_source::{Diagnostics, FileSystem, Location, Names, SourceText, Sources};
 
-use crate::{Denormals, Diagnostic, Linkage, Options, Output, Target, dxil, prelude};
+use crate::stopwatch::Stopwatch;
+use crate::{Batch, Denormals, Diagnostic, Linkage, Options, Output, Target, dxil, prelude};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Goal {
+#[derive(Clone, Copy)]
+pub enum Goal<'a> {
     Dependencies,
     PreprocessedText,
     Object,
+    /// An object, which another compilation of the batch may have made already.
+    SharedObject(&'a Batch),
 }
 
 /// What all stages share.
@@ -20,6 +23,7 @@ struct Session<'a> {
     names: Names,
     sources: Sources,
     diagnostics: Diagnostics,
+    stopwatch: Stopwatch,
 }
 
 /// The stages recurse as deep as the source nests, up to its stated limits. Only the pages that they touch are real.
@@ -42,14 +46,20 @@ pub fn run(path: &str, source: SourceText, options: &Options, files: &dyn FileSy
 pub use run_stages as run;
 
 pub fn run_stages(path: &str, source: SourceText, options: &Options, files: &dyn FileSystem, goal: Goal) -> Output {
-    let mut session =
-        Session { options, names: Names::new(), sources: Sources::new(), diagnostics: Diagnostics::new() };
+    let mut session = Session {
+        options,
+        names: Names::new(),
+        sources: Sources::new(),
+        diagnostics: Diagnostics::new(),
+        stopwatch: Stopwatch::new(options.time_report),
+    };
     let mut output = Output::default();
     if let Err(conflict) = options.check() {
         session.diagnostics.error(Location::NONE, conflict);
         return session.finish(output);
     }
     let mut unit = session.preprocess(path, source, files, goal);
+    session.stopwatch.lap("preprocess");
     output.files_read = std::mem::take(&mut unit.files_read);
     output.files_missing = std::mem::take(&mut unit.files_missing);
     match goal {
@@ -59,6 +69,19 @@ pub fn run_stages(path: &str, source: SourceText, options: &Options, files: &dyn
             output.text = Some(hlslc_preprocess::print(&unit.tokens, &session.names, &session.sources));
         }
         Goal::Object => session.translate(unit, &mut output),
+        Goal::SharedObject(batch) => {
+            let key = Batch::key(path, options, &unit, &session.names, &session.diagnostics);
+            return batch.share(
+                key,
+                output,
+                session,
+                |mut session, mut output| {
+                    session.translate(unit, &mut output);
+                    session.finish(output)
+                },
+                Session::finish,
+            );
+        }
     }
     session.finish(output)
 }
@@ -70,7 +93,7 @@ impl Session<'_> {
             include_folders: &self.options.include_folders,
             ignore_line_directives: self.options.ignore_line_directives,
             legacy_macro_expansion: self.options.legacy_macro_expansion,
-            keep_pragmas: goal == Goal::PreprocessedText,
+            keep_pragmas: matches!(goal, Goal::PreprocessedText),
             final_macro: self.options.root_signature_macro(),
         };
         let Session { names, sources, diagnostics, .. } = self;
@@ -95,15 +118,19 @@ impl Session<'_> {
             Target::Spirv => self.write_spirv(module, output),
             _ => self.write_dxil(module, &dxil, output),
         }
+        self.stopwatch.lap("write the object");
     }
 
     fn optimized_module(&mut self, unit: &Preprocessed) -> Option<Module> {
         let program = Some(self.check(unit)).filter(|_| !self.diagnostics.has_errors())?;
+        self.stopwatch.lap("parse and check");
         let Options { target, row_major, ieee_strict, .. } = *self.options;
         let lowering = hlslc_lower::Options { is_vulkan: target == Target::Spirv, row_major, is_strict: ieee_strict };
         let module = hlslc_lower::lower(program, &lowering, &mut self.names, &mut self.diagnostics);
         let mut module = Some(module).filter(|_| !self.diagnostics.has_errors())?;
+        self.stopwatch.lap("lower");
         hlslc_opt::optimize(&mut module, &self.optimizer_options(), &mut self.diagnostics);
+        self.stopwatch.lap("optimise");
         Some(module).filter(|_| !self.diagnostics.has_errors())
     }
 
@@ -172,6 +199,7 @@ impl Session<'_> {
 
     /// Applies the warning flags. An error of any kind leaves no object.
     fn finish(self, mut output: Output) -> Output {
+        output.times = self.stopwatch.laps;
         let shown = self.diagnostics.finish(&self.options.warnings, &self.sources);
         output.diagnostics =
             shown.into_iter().map(|each| Diagnostic::resolve(each, &self.sources, &self.names)).collect();

@@ -65,3 +65,38 @@ fn an_include_in_the_wrong_case_names_the_file() {
     let root = folder("case", &[("a.hlsl", b"#include \"sub\\light.h\""), ("Sub/Light.h", b"")]);
     assert!(hlslc(&root, &["-P", "a.hlsl"]).2.contains("'Sub/Light.h' differs only in letter case"));
 }
+
+const PERMUTED: &[u8] = b"#include <tint.h>\nfloat4 main() : SV_Target { return TINT * SCALE; }";
+
+#[test]
+fn build_shares_skips_and_notices_changes() {
+    let list = b"a.hlsl -T ps_6_0 -I near -I far -D SCALE={1,2} -D UNUSED={0,1}\n";
+    let root = folder(
+        "build",
+        &[("all.jobs", list), ("a.hlsl", PERMUTED), ("far/tint.h", b"#define TINT 3"), ("near/other.h", b"")],
+    );
+    let build = || hlslc(&root, &["build", "all.jobs", "-o", "out"]).1;
+    let (built, idle) = ("4 jobs: 2 compiled, 2 the same as another, 0 up to date, 0 failed\n", "4 up to date");
+    assert_eq!(build(), built);
+    hlslc(&root, &["a.hlsl", "-T", "ps_6_0", "-Ifar", "-DSCALE=2", "-Fo", "single.dxil"]);
+    let object = root.join("out/a.main.SCALE=2.UNUSED=1.dxil");
+    assert_eq!(fs::read(&object).unwrap(), fs::read(root.join("single.dxil")).unwrap());
+    assert!(build().contains(idle));
+
+    fs::write(root.join("near/tint.h"), "#define TINT 4").unwrap();
+    assert_eq!(build(), built, "a new header earlier on the path is a change");
+    fs::write(&object, "damaged").unwrap();
+    assert!(build().contains("1 compiled, 0 the same as another, 3 up to date"));
+}
+
+#[test]
+fn build_goes_on_after_an_error_and_shows_it_once() {
+    let list = b"bad.hlsl -T ps_6_0 -D N={1,2,3}\ngood.hlsl -T ps_6_0 -Fo x.bin\ngood.hlsl -T ps_6_1 -Fo x.bin";
+    let files: [(&str, &[u8]); 3] = [("all.jobs", list), ("bad.hlsl", b"#error no"), ("good.hlsl", b"void main() {}")];
+    let root = folder("build-errors", &files);
+    let (status, summary, errors) = hlslc(&root, &["build", "all.jobs"]);
+    assert_eq!((status, summary.as_str()), (1, "5 jobs: 1 compiled, 0 the same as another, 0 up to date, 4 failed\n"));
+    assert_eq!(errors.matches("error: no").count(), 1);
+    assert!(errors.contains("all.jobs:3:1: error: a job of line 2 also writes 'x.bin'"), "{errors}");
+    assert!(root.join("x.bin").exists());
+}

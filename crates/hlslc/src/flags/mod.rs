@@ -1,6 +1,6 @@
 //! DXC's command line. `table.rs` has a row for each flag; this file matches arguments against the rows.
 
-mod response;
+pub(crate) mod response;
 mod table;
 mod values;
 
@@ -195,7 +195,7 @@ fn unknown(argument: &str, text: &str) -> String {
 
 /// The text of `--help`.
 pub fn help() -> String {
-    let mut text = "Compiles HLSL to DXIL or SPIR-V.\n\nUsage: hlslc -T PROFILE [FLAGS] FILE\n\n\
+    let mut text = "Compiles HLSL to DXIL or SPIR-V.\n\nUsage: hlslc -T PROFILE [FLAGS] FILE\n       hlslc build JOBS [...]    (see hlslc build --help)\n\n\
         Flags start with - or /. @FILE reads more arguments from a file.\n"
         .to_owned();
     for (title, flags) in GROUPS {

@@ -22,7 +22,7 @@ pub fn expand(argument: &str, files: &dyn FileSystem, depth: u32, arguments: &mu
 }
 
 /// Splits at blanks outside double quotes. A backslash escapes only a quote, so that Windows paths stay as they are.
-fn split(line: &str) -> impl Iterator<Item = String> {
+pub fn split(line: &str) -> impl Iterator<Item = String> {
     let mut characters = line.chars().peekable();
     std::iter::from_fn(move || {
         while characters.next_if(|c| c.is_whitespace()).is_some() {}

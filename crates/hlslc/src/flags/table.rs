@@ -84,6 +84,7 @@ const OUTPUT: &[Flag] = flags! {
     Separate "MD", "", "Compile, and write that rule to a .d file", |c, _| c.outputs.wants_dependencies = true;
     JoinedOrSeparate "MF", "FILE", "Write that rule to this file", |c, v| c.outputs.dependencies = Some(v[0].into());
     Separate "Vi" | "H", "", "Print the path of each included file", |c, _| c.show_includes = true;
+    Separate "ftime-report", "", "Print the time that each stage took", |c, _| c.options.time_report = true;
 };
 
 const VERSIONS: [(&str, LanguageVersion); 5] = [
@@ -207,7 +208,7 @@ const NO_EFFECT: &[Flag] = flags! {
 pub const REFUSED: &str = "Cc Fd Fre Fsh Lx Ni No Oconfig Odump Po Qpdb_in_private Qsource_in_debug_module Zs ast-dump \
     ast-dump-implicit binding-table-define decl-global-cb dumpbin encoding external external-fn extract-entry-uniforms \
     extractrootsignature fcgl fdisable-loc-tracking fnew-inlining-behavior force-zero-store-lifetimes fspv-max-id \
-    fspv-print-all fspv-use-descriptor-heap ftime-report ftime-trace getprivate global-extern-by-default \
+    fspv-print-all fspv-use-descriptor-heap ftime-trace getprivate global-extern-by-default \
     ignore-opt-semdefs ignore-semdef import-binding-table keep-user-macro line-directive link matchUAVs \
     memdep-block-scan-limit mergeUAVs metal no-legacy-cbuf-layout not_use_legacy_cbuf_load opt-disable opt-enable \
     opt-select override-semdef preserve-intermediate-values print-after print-after-all print-before print-before-all \

@@ -6,19 +6,23 @@ use std::path::{Path, PathBuf};
 
 /// Files that are written under temporary names, and take their places together.
 pub struct Outputs<'a> {
-    inputs: &'a [String],
+    folder: &'a Path,
+    inputs: &'a [PathBuf],
+    /// The paths as they were given.
+    added: Vec<PathBuf>,
     /// Temporary and final paths.
     staged: Vec<(PathBuf, PathBuf)>,
 }
 
 impl<'a> Outputs<'a> {
-    /// No output will replace one of `inputs`.
-    pub fn new(inputs: &'a [String]) -> Self {
-        Outputs { inputs, staged: Vec::new() }
+    /// Relative paths start from `folder`. No output will replace one of `inputs`.
+    pub fn in_folder(folder: &'a Path, inputs: &'a [PathBuf]) -> Self {
+        Outputs { folder, inputs, added: Vec::new(), staged: Vec::new() }
     }
 
     pub fn add(&mut self, path: &str, bytes: &[u8]) -> Result<(), String> {
-        self.stage(path.as_ref(), bytes).map_err(|error| format!("cannot write '{path}': {error}"))
+        self.added.push(path.into());
+        self.stage(&self.folder.join(path), bytes).map_err(|error| format!("cannot write '{path}': {error}"))
     }
 
     pub fn add_or_print(&mut self, path: Option<&str>, bytes: &[u8]) -> Result<(), String> {
@@ -33,23 +37,31 @@ impl<'a> Outputs<'a> {
             Ok(_) if path.is_symlink() => path.canonicalize()?,
             _ => path.to_owned(),
         };
-        let temporary = destination.with_file_name(format!(".hlslc-{}-{}.tmp", std::process::id(), self.staged.len()));
+        let name = xxhash_rust::xxh3::xxh3_64(destination.as_os_str().as_encoded_bytes());
+        let temporary =
+            destination.with_file_name(format!(".hlslc-{}-{}-{name:x}.tmp", std::process::id(), self.staged.len()));
         let (temporary, _) = self.staged.push_mut((temporary, destination));
-        fs::write(temporary, bytes)
+        match (fs::write(&temporary, bytes), temporary.parent()) {
+            (Err(error), Some(folder)) if error.kind() == ErrorKind::NotFound => {
+                fs::create_dir_all(folder)?;
+                fs::write(temporary, bytes)
+            }
+            (result, _) => result,
+        }
     }
 
     fn is_input(&self, path: &Path) -> bool {
-        let mut namesakes = self.inputs.iter().map(Path::new).filter(|input| input.file_name() == path.file_name());
+        let mut namesakes = self.inputs.iter().filter(|input| input.file_name() == path.file_name());
         namesakes.any(|input| input.canonicalize().ok() == path.canonicalize().ok())
     }
 
-    /// Moves the files into place, in the order in which they were added.
-    pub fn commit(mut self) -> Result<(), String> {
+    /// Moves the files into place, in the order in which they were added, and gives their paths.
+    pub fn commit(mut self) -> Result<Vec<PathBuf>, String> {
         for (temporary, path) in &self.staged {
             fs::rename(temporary, path).map_err(|error| format!("cannot write '{}': {error}", path.display()))?;
         }
         self.staged.clear();
-        Ok(())
+        Ok(std::mem::take(&mut self.added))
     }
 }
 
