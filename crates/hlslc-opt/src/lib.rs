@@ -22,6 +22,7 @@ use hlslc_ir::{Body, FunctionId, Module, Op};
 use hlslc_lang::ShaderModel;
 use hlslc_source::Diagnostics;
 
+pub use expand::fold;
 use rewrite::{Callees, Lanes, Pass, Rewriting, Scratch, Unrolling};
 pub use target::Target;
 

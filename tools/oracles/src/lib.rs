@@ -4,6 +4,7 @@
 
 mod device;
 mod dxc;
+pub mod generated;
 mod translate;
 
 use std::io::Write;

@@ -32,16 +32,22 @@ pub struct Fold;
 impl Pass for Fold {
     #[inline]
     fn instruction(&mut self, b: &mut Builder<'_>, _: Value, op: Op, ty: Type, operands: &[Value]) -> Value {
-        let value = b.emit(op, ty, operands);
-        if let Op::Do(operation) = op
-            && !value.is_constant()
-            && operation.effect() == Effect::Pure
-            && operands.iter().all(|operand| operand.is_constant())
-        {
-            return Expander { b, target: &mut Primitives }.expansion(operation, ty, operands).unwrap_or(value);
-        }
-        value
+        fold(b, op, ty, operands)
     }
+}
+
+/// Like [`Builder::emit`], but also computes the intrinsics that only their expansions define.
+#[inline]
+pub fn fold(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Value {
+    let value = b.emit(op, ty, operands);
+    if let Op::Do(operation) = op
+        && !value.is_constant()
+        && operation.effect() == Effect::Pure
+        && operands.iter().all(|operand| operand.is_constant())
+    {
+        return Expander { b, target: &mut Primitives }.expansion(operation, ty, operands).unwrap_or(value);
+    }
+    value
 }
 
 /// Keeps only what the builder can fold.
@@ -84,7 +90,7 @@ impl Expander<'_, '_> {
         }
         let is_constant = operation.effect() == Effect::Pure && operands.iter().all(|operand| operand.is_constant());
         if is_constant
-            && let folded = Fold.instruction(self.b, Value::NONE, Op::Do(operation), ty, operands)
+            && let folded = fold(self.b, Op::Do(operation), ty, operands)
             && folded.is_constant()
         {
             return folded;
