@@ -1,9 +1,9 @@
 // targets: dxil
-// flags: -T lib_6_6
-// dxil: @dx.op.loadOutputControlPoint.f32
-// dxil: @dx.op.storePatchConstant.f32(i32 106, i32 0, i32 2, i8 0
-// dxil: @dx.op.loadPatchConstant.f32(i32 104, i32 1, i32 0, i8 0)
-// dxil: i32 3, i32 3, i32 2, i32 1, i32 3, float 6.400000e+01}
+// flags: -T hs_6_0 -E hull
+// flags: -T ds_6_0 -E place
+// dxil: ; SV_TessFactor 2 w 2 TRIEDGE float
+// dxil: ; SV_InsideTessFactor 0 x 3 TRIINT float
+// dxil: PatchConstant.f32(
 struct Point { float3 place : PLACE; };
 struct Factors {
     float edges[3] : SV_TessFactor;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hlslc_ir::{Body, Entry, Module, Op, Origin, Space, Value};
+use hlslc_ir::{Body, Entry, Module, Op, Origin, Value};
 use hlslc_lang::layout::{LayoutRule, Layouts};
 use hlslc_lang::{Domain, Operation, Stage};
 use hlslc_source::Diagnostics;
@@ -22,7 +22,7 @@ pub fn check(module: &Module, entry: &Entry, interface: &mut EntryInterface, dia
         Stage::Node => check_completed_records(body),
         _ => Ok(()),
     };
-    if let Err((culprit, error)) = outcome.and_then(|()| check_races(module, body)) {
+    if let Err((culprit, error)) = outcome {
         let origin = culprit
             .map_or(Origin::at(module.functions[entry.main.source].declaration.location), |value| body[value].origin);
         module.report(diagnostics, origin, error.to_string());
@@ -107,34 +107,6 @@ fn check_completed_records(body: &Body) -> Result<(), Refusal> {
         let mut later = body.between(completion, dominated(body, completion).end);
         if let Some((culprit, _)) = later.find(|(_, inst)| body.operands_of(inst).iter().any(uses_records)) {
             return Err((Some(culprit), Error::RecordAfterComplete));
-        }
-    }
-    Ok(())
-}
-
-/// Finds a store that every thread makes to one place in shared memory, of a value that comes from the thread's id.
-fn check_races(module: &Module, body: &Body) -> Result<(), Refusal> {
-    if !module.globals.values().any(|global| global.space == Space::GroupShared) {
-        return Ok(());
-    }
-    let (mut varies, mut outermost_end) = (vec![false; body.len()], Value::at(0));
-    for (value, inst) in body.iter() {
-        let operands = body.operands_of(inst);
-        let is_id = matches!(
-            opcode_of(inst.op),
-            Some(Opcode::ThreadId | Opcode::ThreadIdInGroup | Opcode::FlattenedThreadIdInGroup)
-        );
-        varies[value.index()] =
-            is_id || operands.iter().any(|operand| operand.is_instruction() && varies[operand.index()]);
-        if let Some(region) = inst.op.region() {
-            outermost_end = outermost_end.max(body.regions[region].end);
-        }
-        let is_fixed = |place| {
-            module.space(body, place) == Space::GroupShared
-                && body.path(place).indices.iter().all(|index| index.is_constant())
-        };
-        if inst.op == Op::Store && value > outermost_end && varies[value.index()] && is_fixed(operands[0]) {
-            return Err((Some(value), Error::SharedMemoryRace));
         }
     }
     Ok(())

@@ -34,7 +34,6 @@ pub enum Error {
     MisalignedConstant,
     UnboundedWithReservation,
     OrderedOutsidePixel,
-    SharedMemoryRace,
     UnwrittenOutput(String),
     DispatchMeshNotOnce,
     MeshCountsNotFirst,
@@ -153,7 +152,7 @@ impl fmt::Display for Error {
             Self::MisalignedConstant => "an array or a struct must start at the 'x' component of a register",
             Self::UnboundedWithReservation => "-flegacy-resource-reservation allows no unbounded arrays of resources",
             Self::OrderedOutsidePixel => "only a pixel shader can use a rasterizer-ordered view",
-            Self::SharedMemoryRace => "all threads write different values to this 'groupshared' variable at once",
+
             Self::EndlessLoop => "this loop never ends",
         };
         f.write_str(text)
