@@ -3,7 +3,7 @@
 use crate::Options;
 use crate::declare::{DeferredConstant, Enumeration, Overload, OverloadSet, Record, RecordId, Routine};
 use crate::entry::BarrierUse;
-use crate::limits::{MAX_DEPENDENCY_DEPTH, MAX_ERRORS, MAX_NESTING};
+use crate::limits::{MAX_DEPENDENCY_DEPTH, MAX_ERRORS, MAX_EXPRESSIONS, MAX_NESTING};
 use crate::messages::Message;
 use crate::scope::{ScopeId, Symbols};
 use crate::statement::Enclosing;
@@ -221,6 +221,9 @@ impl<'a> Checker<'a> {
     pub fn nested<T>(&mut self, location: Location, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.nesting == MAX_NESTING {
             return Err(self.give_up(location, Message::NestingTooDeep(MAX_NESTING)));
+        }
+        if self.program.expressions.len() > MAX_EXPRESSIONS {
+            return Err(self.give_up(location, Message::TooManyExpressions(MAX_EXPRESSIONS)));
         }
         self.nesting += 1;
         let result = check(self);

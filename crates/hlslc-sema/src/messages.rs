@@ -66,6 +66,9 @@ messages! {
     CallsTooDeep(limit: u32) = "calls nest deeper than the limit of {limit}",
     TooManyInstances(limit: u32) = "templates have more instances than the limit of {limit}",
     ArrayTooLarge(scalars: u64, dimensions: usize) = "the array is past the limit of {scalars} scalars or {dimensions} dimensions",
+    ValueTooLarge(ty: Type, limit: u64) = "a value of type '{ty}' is past the limit of {limit} scalars",
+    TooManyFields(limit: u32) = "the struct and those in it have more fields than the limit of {limit}",
+    TooManyExpressions(limit: usize) = "the shader has more expressions than the limit of {limit}",
     TooManyErrors(limit: usize) = "stopping at the limit of {limit} errors",
 
     // Names.
@@ -140,6 +143,7 @@ messages! {
     AttributeNeedsParameter(name: Name) = "'{name}' takes the name of a parameter",
     AttributeChoice(name: Name, choices: String) = "'{name}' takes one of: {choices}",
     UnknownStage(text: String) = "'{text}' is not a shader stage",
+    GridTooLarge(groups: i64, most: u32) = "a dispatch grid has at most {most} groups, not {groups}",
     WaveSize(rule: Text) = "wave sizes {rule}",
 
     // Templates.

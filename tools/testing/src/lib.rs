@@ -3,4 +3,5 @@
 pub mod file_test;
 pub mod generator;
 pub mod interpreter;
+pub mod mutation;
 pub mod shrink;

@@ -162,8 +162,8 @@ impl Checker<'_> {
             "nodelocalrootargumentstableindex" => {
                 node.local_root_arguments_index = Some(self.attribute_number(attribute, 0)?)
             }
-            "nodedispatchgrid" => node.dispatch_grid = Some(self.triple(attribute)?),
-            "nodemaxdispatchgrid" => node.max_dispatch_grid = Some(self.triple(attribute)?),
+            "nodedispatchgrid" => node.dispatch_grid = Some(self.grid(attribute)?),
+            "nodemaxdispatchgrid" => node.max_dispatch_grid = Some(self.grid(attribute)?),
             "nodemaxrecursiondepth" => node.max_recursion_depth = Some(self.attribute_number(attribute, 0)?),
             _ => return Ok(false),
         }
@@ -191,6 +191,20 @@ impl Checker<'_> {
             self.attribute_number(attribute, 1)?,
             self.attribute_number(attribute, 2)?,
         ])
+    }
+
+    fn grid(&mut self, attribute: &Attribute) -> Result<[u32; 3]> {
+        const MAX_SIDE: u32 = 65535;
+        const MAX_GROUPS: u32 = (1 << 24) - 1;
+        let grid = self.triple(attribute)?;
+        if let Some(&side) = grid.iter().find(|side| !(1..=MAX_SIDE).contains(side)) {
+            return self.fail(attribute.location, Message::OutOfRange(side.into(), 1, MAX_SIDE));
+        }
+        let groups: i64 = grid.iter().map(|&side| i64::from(side)).product();
+        if groups > MAX_GROUPS.into() {
+            return self.fail(attribute.location, Message::GridTooLarge(groups, MAX_GROUPS));
+        }
+        Ok(grid)
     }
 
     fn choice<T: Copy>(&mut self, attribute: &Attribute, choices: &[(&str, T)]) -> Result<T> {

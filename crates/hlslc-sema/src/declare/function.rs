@@ -2,6 +2,7 @@
 
 use super::{Head, index_type};
 use crate::checker::{Checker, Owner, Site};
+use crate::limits::MAX_DEPENDENCY_DEPTH;
 use crate::messages::Message;
 use crate::scope::{Entity, ScopeId, Want};
 use crate::template::FunctionTemplate;
@@ -51,12 +52,14 @@ pub(crate) struct Routine {
     pub is_const: bool,
     /// Whether a parameter has an attribute, such as `maybe_unused`, that may excuse leaving it unwritten.
     pub may_skip_outputs: bool,
-    /// `static` and `export`.
+    /// `static`, `inline` and `export`.
     pub linkage: Modifiers,
     pub attributes: Option<Box<FunctionAttributes>>,
     pub calls: Vec<(FunctionId, Location)>,
     /// For part of a template: where it was first called, and by which function.
     pub first_use: Option<(Location, Option<FunctionId>)>,
+    /// How many instances led to this one.
+    pub instance_depth: u32,
 }
 
 #[derive(Clone, Default)]
@@ -214,9 +217,13 @@ impl Checker<'_> {
             Some(caller) => self.routines[caller].calls.push((callee, location)),
             None => self.global_calls.push((callee, location)),
         }
+        let depth = self.context.function.map_or(0, |caller| self.routines[caller].instance_depth + 1);
+        if depth > MAX_DEPENDENCY_DEPTH {
+            self.give_up(location, Message::DependenciesTooDeep(MAX_DEPENDENCY_DEPTH));
+        }
         let routine = &mut self.routines[callee];
         if routine.body.is_some_and(|body| body.in_template) && routine.first_use.is_none() {
-            routine.first_use = Some((location, self.context.function));
+            (routine.first_use, routine.instance_depth) = (Some((location, self.context.function)), depth);
             if self.is_always_checked(self.program.functions[callee].declaration.location) {
                 self.waiting_bodies.push(callee);
             }

@@ -3,6 +3,7 @@
 use super::annotation::{INTERPOLATION, Subject};
 use super::{Head, index_type};
 use crate::checker::{Checker, Context, Owner, Site};
+use crate::limits::MAX_FIELDS;
 use crate::messages::Message;
 use crate::scope::{Entity, ScopeId, ScopeKind, Want};
 use crate::template::Instance;
@@ -26,6 +27,8 @@ pub(crate) struct Record {
     /// Its members' scope, from when reading them starts.
     scope: Option<ScopeId>,
     is_complete: bool,
+    /// Its fields so far, with those of the structs among them. Walks over a type take this long.
+    field_count: u32,
     pub instance: Option<Box<Instance>>,
 }
 
@@ -43,6 +46,8 @@ struct Definition {
 pub(crate) struct FieldPlace {
     pub index: u32,
     pub bits: Option<BitField>,
+    /// Whether the name is that of a field inside this one.
+    pub is_inside: bool,
 }
 
 impl Checker<'_> {
@@ -56,6 +61,7 @@ impl Checker<'_> {
             ty: None,
             scope: None,
             is_complete: false,
+            field_count: 0,
             instance: None,
         };
         RecordId::push(&mut self.records, record)
@@ -63,7 +69,12 @@ impl Checker<'_> {
 
     /// `struct S;` or `struct S { ... };`
     pub(super) fn lone_record(&mut self, written: syntax::Record, location: Location) -> Result<()> {
-        self.declare_record(written, location).map(drop)
+        let record = self.declare_record(written, location)?;
+        let (Owner::Record(owner), None) = (self.context.owner, written.name) else { return Ok(()) };
+        // A member struct with neither name lends its fields to the struct around it.
+        let ty = self.record_type(record);
+        self.require_complete(ty, location)?;
+        self.add_field(owner, Field::new(Declaration::new(Name::EMPTY, location), ty))
     }
 
     /// `struct S` or `struct S { ... }` as the type of something.
@@ -255,10 +266,21 @@ impl Checker<'_> {
         if base.definition.is_some_and(|definition| definition.is_final) {
             return self.fail(location, Message::FinalBase(ty));
         }
-        if base.tag != RecordTag::Interface {
-            let field = Field { is_base: true, ..Field::new(Declaration::new(base.name, location), ty) };
-            self.fields_mut(record).push(field);
+        if base.tag == RecordTag::Interface {
+            return Ok(());
         }
+        let field = Field::new(Declaration::new(base.name, location), ty);
+        self.add_field(record, Field { is_base: true, ..field })
+    }
+
+    fn add_field(&mut self, record: RecordId, field: Field) -> Result<()> {
+        let inner = self.record_of(self.program.types.innermost(field.ty));
+        self.records[record.index()].field_count +=
+            1 + inner.map_or(0, |inner| self.records[inner.index()].field_count);
+        if self.records[record.index()].field_count > MAX_FIELDS {
+            return Err(self.give_up(field.declaration.location, Message::TooManyFields(MAX_FIELDS)));
+        }
+        self.fields_mut(record).push(field);
         Ok(())
     }
 
@@ -283,7 +305,7 @@ impl Checker<'_> {
         let mut declaration = self.declaration_of(head, declarator, declared, Subject::Field)?;
         match self.bit_width(declarator, &mut declaration)? {
             Some(width) => self.bit_field(record, declaration, ty, width)?,
-            None => self.fields_mut(record).push(Field::new(declaration, ty)),
+            None => self.add_field(record, Field::new(declaration, ty))?,
         }
         if self.at(T::Equal) {
             return self.fail(location, Message::FieldInitializer);
@@ -337,14 +359,16 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// The field `name` of `ty` itself, not of a base.
+    /// The field `name` of `ty` itself, not of a base; or the unnamed member that has it.
     pub fn own_field(&self, ty: Type, name: Name) -> Option<FieldPlace> {
         self.program.types.as_struct(ty)?.fields.iter().zip(0..).find_map(|(field, index)| {
             if field.bit_fields.is_empty() {
-                return (field.declaration.name == name && !field.is_base).then_some(FieldPlace { index, bits: None });
+                let is_inside = field.declaration.name.is_empty() && self.own_field(field.ty, name).is_some();
+                let is_it = field.declaration.name == name && !field.is_base;
+                return (is_it || is_inside).then_some(FieldPlace { index, bits: None, is_inside });
             }
             let bits = field.bit_fields.iter().find(|bits| bits.name == Some(name))?;
-            Some(FieldPlace { index, bits: Some(*bits) })
+            Some(FieldPlace { index, bits: Some(*bits), is_inside: false })
         })
     }
 

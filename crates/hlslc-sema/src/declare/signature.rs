@@ -62,8 +62,12 @@ impl Checker<'_> {
             no_inline: false,
         };
         let body = body.map(|position| self.site(position));
-        let mut routine =
-            Routine { body, is_const: declarator.is_const, linkage: written & linkage, ..Routine::default() };
+        let mut routine = Routine {
+            body,
+            is_const: declarator.is_const,
+            linkage: written & (linkage | Modifiers::INLINE),
+            ..Routine::default()
+        };
         let parameters = declarator.parameters.ok_or(Reported)?;
         function.parameters.reserve_exact(parameters.len());
         for (index, parameter) in parameters.iter().enumerate() {
@@ -118,7 +122,8 @@ impl Checker<'_> {
             return self.fail(location, Message::NotPassable(ty));
         }
         let is_open = !self.complete(ty) && self.record_scope(ty).is_some();
-        if must_be_defined && !is_open { self.require_complete(ty, location) } else { Ok(()) }
+        let is_value = !self.program.types.contains_resource(ty);
+        if must_be_defined && !is_open && is_value { self.require_copyable(ty, location) } else { Ok(()) }
     }
 
     /// Whether two functions cannot be told apart by a call.

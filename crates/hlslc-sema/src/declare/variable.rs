@@ -43,7 +43,10 @@ impl Checker<'_> {
             self.allow_modifiers(written, ANYWHERE | global | INTERPOLATION, "a global variable", location)?;
             self.refuse_together(written, Modifiers::STATIC | Modifiers::EXTERN, location)?;
         }
-        self.require_complete(declared.ty, location)?;
+        match subject {
+            Subject::Local | Subject::Static => self.require_copyable(declared.ty, location)?,
+            _ => self.require_complete(declared.ty, location)?,
+        }
         let declaration = self.declaration_of(head, declarator, declared, subject)?;
         if !self.program.types.contains_resource(declared.ty) && self.at(T::LeftBrace) {
             return self.fail(self.here(), Message::BracesWithoutEquals);
@@ -199,7 +202,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn uniform_variable(&mut self, declaration: Declaration, mut ty: Type, has_initializer: bool) -> Result<()> {
+    fn uniform_variable(&mut self, mut declaration: Declaration, mut ty: Type, has_initializer: bool) -> Result<()> {
         let (name, location) = (declaration.name, declaration.location);
         let mut initializer = None;
         if has_initializer || !self.program.types.contains_resource(ty) {
@@ -221,6 +224,10 @@ impl Checker<'_> {
             }
         }
         let is_copied = self.options.backward_compatible && !declaration.is(Qualifiers::CONST) && self.is_data(ty);
+        if !self.options.spirv && self.is_data(ty) {
+            // Direct3D's reflection names a buffer's members with their namespaces, and resources without.
+            declaration.name = self.qualified_name(self.context.scope, name);
+        }
         let mut global = self.program.globals.push(Global { declaration, ty, kind, initializer });
         if is_copied {
             global = self.writable_copy(global);

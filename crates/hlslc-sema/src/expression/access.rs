@@ -33,7 +33,10 @@ fn matrix_lanes(text: &str, rows: u32, columns: u32) -> Option<Lanes> {
 
 impl Checker<'_> {
     pub(super) fn member(&mut self, object: Id<Expression>, path: &Path) -> Result<ExprId> {
-        let object = self.expression(object)?;
+        self.expression(object).and_then(|object| self.member_of(object, path))
+    }
+
+    fn member_of(&mut self, object: ExprId, path: &Path) -> Result<ExprId> {
         let object = self.unwrapped(object);
         let (ty, Segment { name, location, .. }) = (self.type_of(object), path.last);
         if self.arithmetic_type(ty).is_numeric() {
@@ -83,6 +86,7 @@ impl Checker<'_> {
             Some(bits) => {
                 self.add(ExprKind::BitField { unit, offset: bits.offset, width: bits.width }, bits.ty, location)
             }
+            None if place.is_inside => self.field_of(unit, name, location)?,
             None => unit,
         })
     }
@@ -128,11 +132,16 @@ impl Checker<'_> {
         if let ExpressionKind::Index(inner, level) = self.tree[base].kind
             && let ExpressionKind::Member(texture, name) = self.tree[inner].kind
             && matches!(&self.names[name], "mips" | "sample")
-            && let Some(texel) = self.level_index(texture, name, [level, index], location)?
         {
-            return Ok(texel);
+            let (object, member) = (self.expression(texture)?, Path::simple(name, self.tree[inner].location));
+            let (level, index) = (self.expression(level)?, self.expression(index)?);
+            return self.level_index(object, &member, level, index, location);
         }
         let (base, index) = (self.expression(base)?, self.expression(index)?);
+        self.index_of(base, index, location)
+    }
+
+    fn index_of(&mut self, base: ExprId, index: ExprId, location: Location) -> Result<ExprId> {
         let base = self.unwrapped(base);
         if let Some(call) = self.operator_call("[]", &[base, index], location) {
             return call;
@@ -197,27 +206,26 @@ impl Checker<'_> {
         Ok(self.add(ExprKind::Index { base, index }, resource.element, location))
     }
 
-    /// `texture.mips[level][coordinate]` or `texture.sample[index][coordinate]`; nothing if the object is no texture.
+    /// `texture.mips[level][coordinate]` or `texture.sample[index][coordinate]`, or the same on a struct's field.
     fn level_index(
         &mut self,
-        texture: Id<Expression>,
-        name: Name,
-        indices: [Id<Expression>; 2],
+        texture: ExprId,
+        member: &Path,
+        level: ExprId,
+        coordinate: ExprId,
         location: Location,
-    ) -> Result<Option<ExprId>> {
-        let ty = self.unevaluated_type(texture)?;
-        let Some(resource) = self.program.types.as_resource(ty) else { return Ok(None) };
-        let Some(shape) = resource.texture_shape().filter(|shape| shape.dimension != Dimension::Cube) else {
-            return Ok(None);
-        };
-        if !if name == Name::SAMPLE { shape.multisampled } else { resource.has_levels() } {
-            return Ok(None);
+    ) -> Result<ExprId> {
+        if let Some(resource) = self.program.types.as_resource(self.type_of(texture))
+            && let Some(shape) = resource.texture_shape().filter(|shape| shape.dimension != Dimension::Cube)
+            && if member.last.name == Name::SAMPLE { shape.multisampled } else { resource.has_levels() }
+        {
+            let level = self.convert(level, Type::U32)?;
+            let coordinate = self.convert(coordinate, Type::with_lanes(Scalar::U32, shape.coordinates()))?;
+            return Ok(self.add(ExprKind::LevelIndex { texture, level, coordinate }, resource.element, location));
         }
-        let (texture, level, coordinate) =
-            (self.expression(texture)?, self.expression(indices[0])?, self.expression(indices[1])?);
-        let level = self.convert(level, Type::U32)?;
-        let coordinate = self.convert(coordinate, Type::with_lanes(Scalar::U32, shape.coordinates()))?;
-        Ok(Some(self.add(ExprKind::LevelIndex { texture, level, coordinate }, resource.element, location)))
+        let field = self.member_of(texture, member)?;
+        let row = self.index_of(field, level, location)?;
+        self.index_of(row, coordinate, location)
     }
 
     fn node_index(

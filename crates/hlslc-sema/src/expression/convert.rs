@@ -127,7 +127,7 @@ impl Checker<'_> {
     pub(super) fn cast(&mut self, value: ExprId, to: Type, location: Location) -> Result<ExprId> {
         let from = self.type_of(value);
         if to != Type::VOID {
-            self.require_complete(to, location)?;
+            self.require_copyable(to, location)?;
         }
         if !self.can_cast(from, to) {
             return self.fail(location, Message::NoConversion(from, to, ""));

@@ -361,6 +361,9 @@ impl Checker<'_> {
             }
         }
         self.check_operands(row, &operands, call)?;
+        for ty in found.parameters.iter().map(|&(_, ty)| ty).chain([found.result]).filter(|&ty| ty != Type::VOID) {
+            self.require_copyable(ty, location)?;
+        }
         Ok(self.add_operation(row.operation, &operands, found.result, location))
     }
 

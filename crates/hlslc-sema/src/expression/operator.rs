@@ -191,6 +191,7 @@ impl Checker<'_> {
         self.require_writable(target, location)?;
         let ty = self.type_of(target);
         let Some(operator) = operator else {
+            self.require_copyable(ty, location)?;
             let value = self.convert(value, ty)?;
             return Ok(self.add(ExprKind::Assign { target, value }, ty, location));
         };

@@ -9,6 +9,7 @@ use crate::scope::{Entity, Want};
 use crate::tree::FunctionId;
 use hlslc_lang::Type;
 use hlslc_syntax::{List, Parameter, Path, Reported, Result, Segment, TypeSyntax};
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
 pub(crate) struct FunctionTemplate {
@@ -17,7 +18,7 @@ pub(crate) struct FunctionTemplate {
     /// The result and parameters as written, once a call has needed them.
     written: Option<(TypeSyntax, List<Parameter>)>,
     /// Nothing for arguments that make the signature invalid.
-    instances: Vec<(Arguments, Option<FunctionId>)>,
+    instances: FxHashMap<Arguments, Option<FunctionId>>,
 }
 
 impl Checker<'_> {
@@ -41,7 +42,7 @@ impl Checker<'_> {
         }
         let has_body = overload.body.is_some();
         overload.template =
-            Some(Box::new(FunctionTemplate { pattern, set: None, written: None, instances: Vec::new() }));
+            Some(Box::new(FunctionTemplate { pattern, set: None, written: None, instances: FxHashMap::default() }));
         let (set, added) = self.add_overload(head, path.last, overload)?;
         self.template_mut(added)?.set = Some(set);
         for earlier in self.templates_in(set).into_iter().filter(|_| has_body) {
@@ -141,22 +142,13 @@ impl Checker<'_> {
         })
     }
 
-    fn known_instance(&mut self, overload: OverloadId, arguments: &Arguments) -> Option<Option<FunctionId>> {
-        self.template_mut(overload)
-            .ok()?
-            .instances
-            .iter()
-            .find(|(known, _)| known == arguments)
-            .map(|&(_, function)| function)
-    }
-
     fn function_instance(&mut self, overload: OverloadId, arguments: Arguments, name: Segment) -> Result<FunctionId> {
-        if let Some(known) = self.known_instance(overload, &arguments) {
+        if let Some(known) = self.template_mut(overload)?.instances.get(&arguments) {
             return known.ok_or(Reported);
         }
         self.count_instance(name.location)?;
         let function = self.instance_signature(overload, &arguments).map(|signature| self.add_function(signature));
-        self.template_mut(overload)?.instances.push((arguments.clone(), function));
+        self.template_mut(overload)?.instances.insert(arguments.clone(), function);
         let function = function.ok_or(Reported)?;
         let set = self.template_mut(overload)?.set.ok_or(Reported)?;
         for other in self.templates_in(set) {
@@ -184,7 +176,7 @@ impl Checker<'_> {
             && self.redeclare(function, signature).is_ok()
             && let Ok(template) = self.template_mut(definition)
         {
-            template.instances.insert(0, (arguments.clone(), Some(function)));
+            template.instances.insert(arguments.clone(), Some(function));
         }
     }
 }

@@ -5,7 +5,7 @@ mod spelling;
 
 use crate::built_in::BuiltIn;
 use crate::checker::Checker;
-use crate::limits::{MAX_ARRAY_DIMENSIONS, MAX_ARRAY_SCALARS};
+use crate::limits::{MAX_ARRAY_DIMENSIONS, MAX_ARRAY_SCALARS, MAX_VALUE_SCALARS};
 use crate::messages::Message;
 use crate::scope::{Entity, Want};
 use hlslc_lang::{Object, Scalar, Type, TypeKind};
@@ -210,6 +210,16 @@ impl Checker<'_> {
             return Ok(());
         }
         self.fail(location, Message::Incomplete(ty))
+    }
+
+    /// Fails unless a variable can hold a `ty`, and an expression copy one.
+    #[inline]
+    pub fn require_copyable(&mut self, ty: Type, location: Location) -> Result<()> {
+        self.require_complete(ty, location)?;
+        if !ty.is_numeric() && self.program.types.flat_count(ty) > MAX_VALUE_SCALARS {
+            return self.fail(location, Message::ValueTooLarge(ty, MAX_VALUE_SCALARS));
+        }
+        Ok(())
     }
 
     /// The scalar or object at `offset` among those that `ty` flattens to.
