@@ -24,16 +24,15 @@ impl Checker<'_> {
         }
     }
 
-    /// Warns of an `out` number that no expression from `first_expression` on names.
+    /// Warns of an `out` scalar that no expression from `first_expression` on names.
     pub fn check_outputs(&mut self, function: FunctionId, first_expression: usize) {
         for index in 0..self.program.functions[function].parameters.len() {
             let parameter = self.program.functions[function].parameters[index];
             let Local { declaration, ty } = &self.program.locals[parameter];
             let names_it = |value: &Expr| matches!(value.kind, ExprKind::Local(local) if local == parameter);
-            if ty.is_numeric()
+            if ty.is_scalar()
                 && !declaration.is(Qualifiers::IN)
                 && !declaration.name.is_empty()
-                && declaration.semantic.is_none()
                 && !self.routines[function].may_skip_outputs
                 && !self.program.expressions.values().as_slice()[first_expression..].iter().any(names_it)
             {

@@ -38,9 +38,7 @@ impl Checker<'_> {
         let body = self.add_statement(StmtKind::Block(statements), location);
         self.program.functions[function].body = Some(body);
         if self.diagnostics.error_count() == errors {
-            if statements.length > 0 {
-                self.check_outputs(function, first_expression);
-            }
+            self.check_outputs(function, first_expression);
             self.check_flow(function, body, self.tokens[self.cursor.position as usize - 1].location);
         }
         Ok(())

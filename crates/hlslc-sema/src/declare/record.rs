@@ -115,7 +115,12 @@ impl Checker<'_> {
             }
         };
         let home = self.records[record.index()].home;
-        if self.set_definition(record, written, home) && !self.context.in_template && self.is_always_checked(location) {
+        // A library describes all of its payloads, used or not.
+        let is_described = self.options.payload_qualifiers && !written.attributes.is_empty();
+        if self.set_definition(record, written, home)
+            && !self.context.in_template
+            && (is_described || self.is_always_checked(location))
+        {
             let ty = self.record_type(record);
             self.complete(ty);
         }
@@ -232,12 +237,15 @@ impl Checker<'_> {
         self.records[id.index()].is_complete
     }
 
+    /// A record's name without template arguments.
+    fn plain_name(&self, record: &Record) -> Name {
+        record.instance.as_ref().map_or(record.name, |instance| self.templates[instance.template].name)
+    }
+
     /// Reads the members of a record, if it has a definition.
     pub fn define(&mut self, id: RecordId) {
-        let Record { name, tag, definition: Some(definition), ref instance, .. } = self.records[id.index()] else {
-            return;
-        };
-        let own_name = instance.as_ref().map_or(name, |instance| self.templates[instance.template].name);
+        let Record { name, tag, definition: Some(definition), .. } = self.records[id.index()] else { return };
+        let own_name = self.plain_name(&self.records[id.index()]);
         let scope = self.symbols.add_scope(Some(definition.site.scope), ScopeKind::Record(id), name);
         self.symbols.bind(scope, own_name, Entity::Record(id), 0);
         self.records[id.index()].scope = Some(scope);
@@ -269,7 +277,7 @@ impl Checker<'_> {
         if base.tag == RecordTag::Interface {
             return Ok(());
         }
-        let field = Field::new(Declaration::new(base.name, location), ty);
+        let field = Field::new(Declaration::new(self.plain_name(base), location), ty);
         self.add_field(record, Field { is_base: true, ..field })
     }
 
