@@ -212,6 +212,7 @@ messages! {
     EntryParameter(name: Name, problem: Text) = "the parameter '{name}' {problem}",
     EntryParameters(stage: Text, wanted: Text) = "a {stage} shader takes {wanted}",
     AttributeNeedsStage(name: String, stage: Text) = "'{name}' applies only to {stage} shaders",
+    GroupSize(most: u32, depth: u32) = "'numthreads' must make from 1 to {most} threads, with at most {depth} in z",
     MeshSizesDiffer = "the 'indices' and 'primitives' outputs must have the same size",
     PatchSize(name: Name, given: u32, wanted: u32) = "the patch '{name}' has {given} control points, but the hull shader's has {wanted}",
     HullPhasesCall(caller: Name, callee: Name) = "'{caller}' reaches '{callee}', but the phases of a hull shader cannot call each other",

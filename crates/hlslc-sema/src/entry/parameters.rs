@@ -1,4 +1,4 @@
-//! What each stage asks of an entry point's parameters, whatever the target.
+//! What each stage asks of an entry point's parameters and thread group.
 
 use crate::checker::Checker;
 use crate::messages::Message;
@@ -10,12 +10,32 @@ const MAX_MESH_OUTPUTS: u32 = 256;
 
 impl Checker<'_> {
     pub(super) fn check_parameters(&mut self, entry: &Entry) -> Result<()> {
+        self.check_threads(entry)?;
         match (entry.stage, entry.patch_constant_function) {
             (Stage::Mesh, _) => self.check_mesh(entry),
             (Stage::Hull, Some(patch_function)) => self.check_patches(entry, patch_function),
             (Stage::AnyHit | Stage::ClosestHit | Stage::Miss | Stage::Callable, _) => self.check_ray_parameters(entry),
             _ => Ok(()),
         }
+    }
+
+    /// Vulkan's limits on a group's size depend on the device; Direct3D's are fixed.
+    fn check_threads(&mut self, entry: &Entry) -> Result<()> {
+        let (sides, most) = match entry.stage {
+            Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Node if self.options.spirv => {
+                ([u32::MAX; 3], u32::MAX)
+            }
+            Stage::Compute | Stage::Node => ([1024, 1024, 64], 1024),
+            Stage::Mesh | Stage::Amplification => ([128; 3], 128),
+            _ => return Ok(()),
+        };
+        let threads = entry.attributes.threads.unwrap_or([1; 3]);
+        let total = threads.iter().fold(1, |total: u32, &side| total.saturating_mul(side));
+        if total == 0 || total > most || threads.iter().zip(sides).any(|(&side, limit)| side > limit) {
+            let location = self.program.functions[entry.function].declaration.location;
+            return self.fail(location, Message::GroupSize(most, sides[2]));
+        }
+        Ok(())
     }
 
     fn parameters_of(&self, function: FunctionId) -> Vec<Local> {

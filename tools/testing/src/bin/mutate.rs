@@ -20,6 +20,8 @@ fn main() -> Result<()> {
     for seed in first..first + count {
         let mutant = Mutant::new(originals, seed)?;
         let (text, (sender, receiver)) = (mutant.to_file(), mpsc::channel());
+        // If the process dies, this file tells why.
+        std::fs::write(output.join("latest.hlsl"), &text)?;
         std::thread::Builder::new().name(format!("seed {seed}")).spawn(move || sender.send(mutant.compile()).ok())?;
         match receiver.recv_timeout(PATIENCE) {
             Ok(Outcome::Refused) => {}
