@@ -216,7 +216,7 @@ impl Builder<'_> {
                 let negated = self.unary(Negate, right);
                 Some(self.add(left, negated))
             }
-            Divide if scalar.is_float() && is_fast => {
+            Divide if scalar.is_float() && is_fast && self.is_ordinary(right) => {
                 let one = self.int(ty, 1);
                 let reciprocal = self.divide(one, right);
                 self.is_ordinary(reciprocal).then(|| self.multiply(left, reciprocal))
