@@ -32,7 +32,8 @@ impl SourceText {
 
 impl From<String> for SourceText {
     fn from(text: String) -> Self {
-        SourceText(Arc::new(text))
+        // A file with no line feed may end its lines with carriage returns alone.
+        SourceText(Arc::new(if text.contains('\n') { text } else { text.replace('\r', "\n") }))
     }
 }
 
