@@ -355,6 +355,12 @@ impl Preprocessor<'_> {
 
     #[cold]
     fn expand_builtin(&mut self, token: Token, builtin: Builtin, mut rest: Rest) -> Fallible {
+        let is_late = self.includes.depth() == 0;
+        self.deferred.is_order_sensitive |= match builtin {
+            Builtin::Counter => true,
+            Builtin::IncludeLevel | Builtin::HasInclude | Builtin::PragmaOperator => is_late,
+            Builtin::File | Builtin::Line | Builtin::HasFeature => false,
+        };
         let floor = self.output.len();
         if matches!(builtin, Builtin::HasInclude | Builtin::HasFeature | Builtin::PragmaOperator) {
             if !self.take_left_paren(&mut rest) {
@@ -368,7 +374,7 @@ impl Preprocessor<'_> {
             |value: u32| Token { kind: TokenKind::Number, name: self.names.intern(&value.to_string()), ..token };
         let result = match builtin {
             Builtin::Line => number(self.sources.position(token.location).map_or(0, |position| position.line)),
-            Builtin::IncludeLevel => number(self.includes.depth() as u32 - 1),
+            Builtin::IncludeLevel => number(self.includes.depth().saturating_sub(1) as u32),
             Builtin::Counter => {
                 self.counter += 1;
                 number(self.counter - 1)

@@ -39,13 +39,17 @@ impl Includes {
         self.headers.push(Header { path: path.to_owned(), text, guard: None, is_once: false });
     }
 
+    pub fn leave_main(&mut self) {
+        self.stack.clear();
+    }
+
     pub fn depth(&self) -> usize {
         self.stack.len()
     }
 
     /// Runs `#pragma once`.
     pub fn mark_once(&mut self) {
-        let index = self.stack[self.stack.len() - 1];
+        let Some(&index) = self.stack.last() else { return };
         self.headers[index].is_once = true;
         self.once_by_length.entry(self.headers[index].text.as_str().len()).or_default().push(index);
     }

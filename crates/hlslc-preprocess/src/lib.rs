@@ -5,6 +5,7 @@
 //! and lines are counted only for diagnostics.
 
 mod condition;
+mod deferred;
 mod directive;
 mod expand;
 mod include;
@@ -38,6 +39,8 @@ pub struct Options<'a> {
     pub keep_pragmas: bool,
     /// A macro to expand after the last line, for `-rootsig-define`.
     pub final_macro: Option<&'a str>,
+    /// An entry point. A function of an included file then becomes a prototype, unless it is that or something names it.
+    pub only_bodies_for: Option<&'a str>,
 }
 
 /// A translation unit.
@@ -53,7 +56,7 @@ pub struct Preprocessed {
     pub files_missing: Vec<String>,
 }
 
-/// Preprocesses the main file, which has the given path and text.
+/// Preprocesses the main file, which has the given path and text. `sources` must be empty.
 pub fn preprocess(
     path: &str,
     text: SourceText,
@@ -63,7 +66,15 @@ pub fn preprocess(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Preprocessed {
-    preprocessor::Preprocessor::new(options, files, names, sources, diagnostics).run(path, text)
+    let (mut options, before) = (*options, diagnostics.clone());
+    loop {
+        if let Some(unit) =
+            preprocessor::Preprocessor::new(&options, files, names, sources, diagnostics).run(path, text.clone())
+        {
+            return unit;
+        }
+        (*sources, *diagnostics, options.only_bodies_for) = (Sources::new(), before.clone(), None);
+    }
 }
 
 /// Preprocesses a text that includes nothing, under the name `main.hlsl`.

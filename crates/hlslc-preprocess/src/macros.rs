@@ -95,6 +95,10 @@ pub struct Macros {
     by_name: Vec<u32>,
     list: Vec<Macro>,
     pub pieces: Vec<Piece>,
+    /// Each change to `by_name`: the name, and its index on the other side of the change from `time`.
+    changes: Vec<(Name, u32)>,
+    /// How many of the changes are in force.
+    time: usize,
 }
 
 impl Macros {
@@ -107,7 +111,13 @@ impl Macros {
         };
         let mut list = Vec::with_capacity(2048);
         list.push(builtin(Builtin::Line));
-        let mut macros = Macros { by_name: Vec::with_capacity(8192), list, pieces: Vec::new() };
+        let mut macros = Macros {
+            by_name: Vec::with_capacity(8192),
+            list,
+            pieces: Vec::new(),
+            changes: Vec::with_capacity(2048),
+            time: 0,
+        };
         for (text, kind) in BUILTINS {
             macros.define(names.intern(text), builtin(kind));
         }
@@ -133,14 +143,34 @@ impl Macros {
         if name.index() >= self.by_name.len() {
             self.by_name.resize(name.index() + 256, 0);
         }
-        self.by_name[name.index()] = self.list.len() as u32;
+        self.change(name, self.list.len() as u32);
         self.list.push(new);
     }
 
     pub fn undefine(&mut self, name: Name) {
-        if let Some(index) = self.by_name.get_mut(name.index()) {
-            *index = 0;
+        if self.is_defined(name) {
+            self.change(name, 0);
         }
+    }
+
+    fn change(&mut self, name: Name, index: u32) {
+        self.changes.push((name, index));
+        self.go_to(self.changes.len());
+    }
+
+    pub fn time(&self) -> usize {
+        self.time
+    }
+
+    /// Undoes or redoes definitions, to give the macros as they were at a [`Macros::time`].
+    pub fn go_to(&mut self, time: usize) {
+        let swap = |(name, other): &mut (Name, u32)| std::mem::swap(&mut self.by_name[name.index()], other);
+        if time < self.time {
+            self.changes[time..self.time].iter_mut().rev().for_each(swap);
+        } else {
+            self.changes[self.time..time].iter_mut().for_each(swap);
+        }
+        self.time = time;
     }
 }
 
@@ -157,6 +187,9 @@ impl Preprocessor<'_> {
             definition: Definition::Unread { file: file.id, is_function: lexer.peek_byte() == b'(' },
             is_active: false,
         };
+        // With such a macro, the text no longer shows where a body ends.
+        self.deferred.is_enabled =
+            self.deferred.is_enabled && skip::has_balanced_braces(&lexer.text.as_bytes()[lexer.offset..end]);
         lexer.offset = end;
         if name.name == Name::DEFINED {
             self.report(name.location, Message::ReservedMacroName("defined"));

@@ -2,6 +2,7 @@
 
 use hlslc_source::{Diagnostic, Diagnostics, FileId, FileSystem, Location, Name, Names, SourceText, Sources};
 
+use crate::deferred::Deferred;
 use crate::directive::Conditional;
 use crate::include::Includes;
 use crate::lexer::Lexer;
@@ -25,6 +26,12 @@ pub struct OpenFile<'a> {
     pub guard: Option<Name>,
 }
 
+impl<'a> OpenFile<'a> {
+    pub fn new(id: FileId, lexer: Lexer<'a>, first_token: Location) -> Self {
+        OpenFile { id, lexer, first_token, conditionals: Default::default(), guard: None }
+    }
+}
+
 pub struct Preprocessor<'a> {
     pub options: &'a Options<'a>,
     pub files: &'a dyn FileSystem,
@@ -33,6 +40,7 @@ pub struct Preprocessor<'a> {
     pub diagnostics: &'a mut Diagnostics,
     pub macros: Macros,
     pub includes: Includes,
+    pub deferred: Deferred,
     /// The finished tokens. Expansion also uses the end as a stack for arguments, and so allocates nothing.
     pub output: Vec<Token>,
     /// Tokens to read before the file's next, last first. See `expand.rs`.
@@ -62,6 +70,7 @@ impl<'a> Preprocessor<'a> {
             sources,
             diagnostics,
             includes: Includes::default(),
+            deferred: Deferred::default(),
             // Pages that stay untouched cost nothing, and growing would copy.
             output: Vec::with_capacity(1 << 17),
             pending: Vec::with_capacity(256),
@@ -73,7 +82,9 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    pub fn run(mut self, path: &str, text: SourceText) -> Preprocessed {
+    /// Gives nothing if bodies were left out that the result turned out to depend on.
+    pub fn run(mut self, path: &str, text: SourceText) -> Option<Preprocessed> {
+        self.deferred.is_enabled = self.options.only_bodies_for.is_some();
         let mut result = Preprocessed::default();
         let end = self.read_unit(path, text, &mut result).unwrap_or_else(|Fatal| {
             self.output.clear();
@@ -81,7 +92,7 @@ impl<'a> Preprocessor<'a> {
         });
         self.output.push(Token::new(TokenKind::End, Name::EMPTY, end));
         (result.files_read, result.files_missing) = self.includes.into_paths();
-        Preprocessed { tokens: self.output, ..result }
+        (!self.deferred.is_unsound()).then_some(Preprocessed { tokens: self.output, ..result })
     }
 
     /// Returns the location of the main file's end.
@@ -102,6 +113,10 @@ impl<'a> Preprocessor<'a> {
             result.final_macro = Some(self.output[expanded].to_vec());
             self.output.truncate(start);
         }
+        self.includes.leave_main();
+        if let Some(entry) = self.options.only_bodies_for {
+            self.read_named_bodies(self.names.find(entry))?;
+        }
         Ok(end)
     }
 
@@ -115,30 +130,36 @@ impl<'a> Preprocessor<'a> {
         let text = self.sources.text(id).clone();
         let lexer = Lexer::new(text.as_str(), self.sources.start(id));
         let first_token = self.next_in_file(&mut { lexer }).location;
-        let mut file = OpenFile { id, lexer, first_token, conditionals: Default::default(), guard: None };
+        let mut file = OpenFile::new(id, lexer, first_token);
+        self.read_to_end(&mut file)?;
+        Ok(file.guard)
+    }
+
+    pub fn read_to_end(&mut self, file: &mut OpenFile) -> Fallible {
         loop {
-            let token = self.copy_plain_tokens(&mut file.lexer);
+            let token = self.copy_plain_tokens(&mut file.lexer, self.deferred.is_enabled && self.includes.depth() > 1);
             match token.kind {
                 TokenKind::End => break,
-                TokenKind::Hash => self.directive(token, &mut file, false)?,
+                TokenKind::Hash => self.directive(token, file, false)?,
                 _ if self.output.len() >= limits::TOKENS => {
                     return Err(self.fatal(token.location, Message::TooManyTokens));
                 }
-                _ => self.expand_in_file(token, &mut file)?,
+                TokenKind::LeftBrace => self.open_brace(token, file),
+                _ => self.expand_in_file(token, file)?,
             }
         }
         if let Some(location) = file.lexer.open_comment {
             self.report(location, Message::UnterminatedComment);
         }
-        for conditional in file.conditionals {
+        for conditional in &file.conditionals {
             self.report(conditional.location, Message::UnterminatedIf);
         }
-        Ok(file.guard)
+        Ok(())
     }
 
     /// The hot loop: outputs tokens up to a macro, a directive, the end or the limit, and returns that token.
     #[inline(never)]
-    fn copy_plain_tokens(&mut self, file_lexer: &mut Lexer) -> Token {
+    fn copy_plain_tokens(&mut self, file_lexer: &mut Lexer, stops_at_brace: bool) -> Token {
         let mut lexer = *file_lexer;
         let token = loop {
             let token = lexer.next(self.names);
@@ -146,6 +167,7 @@ impl<'a> Preprocessor<'a> {
                 TokenKind::Identifier => !self.macros.is_defined(token.name),
                 TokenKind::Hash => !token.flags.contains(TokenFlags::STARTS_LINE),
                 TokenKind::End => false,
+                TokenKind::LeftBrace => !stops_at_brace,
                 _ => true,
             };
             if !is_plain || self.output.len() >= limits::TOKENS && token.kind != TokenKind::Hash {

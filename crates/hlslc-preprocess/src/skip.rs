@@ -109,3 +109,51 @@ pub fn next_directive(bytes: &[u8], mut at: usize) -> Option<usize> {
         }
     }
 }
+
+/// The offset after the `}` that closes the `{` at `start`. None unless that is so whichever conditions hold, and the
+/// block has no directives but conditional ones.
+pub fn block_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let (mut at, mut depth) = (start, 0_u32);
+    // The depth at each open `#if`, to which each of its groups must come back.
+    let mut conditionals = smallvec::SmallVec::<[u32; 8]>::new();
+    loop {
+        at = next_block_byte(bytes, at)?;
+        match bytes[at] {
+            b'{' => depth += 1,
+            b'}' if conditionals.last() == Some(&depth) => return None,
+            b'}' if depth == 1 => return Some(at + 1),
+            b'}' => depth -= 1,
+            b'#' => match bytes[at + 1..].trim_ascii_start() {
+                [b'i', b'f', ..] => conditionals.push(depth),
+                [b'e', b'l', ..] if conditionals.last() == Some(&depth) => {}
+                [b'e', b'n', ..] if conditionals.pop() == Some(depth) => {}
+                _ => return None,
+            },
+            b'\'' => return None,
+            _ => at = comment_or_string_end(bytes, at) - 1,
+        }
+        at += 1;
+    }
+}
+
+/// The next brace, `#`, `/` or quote. Whole chunks are tested without branches, which makes vector code.
+#[inline]
+fn next_block_byte(bytes: &[u8], mut at: usize) -> Option<usize> {
+    let matters = |&byte: &u8| {
+        (byte == b'{') | (byte == b'}') | (byte == b'#') | (byte == b'/') | (byte == b'"') | (byte == b'\'')
+    };
+    while let Some(chunk) = bytes[at..].first_chunk::<16>() {
+        let found = u128::from_le_bytes(chunk.each_ref().map(|byte| u8::from(matters(byte))));
+        if found != 0 {
+            return Some(at + found.trailing_zeros() as usize / 8);
+        }
+        at += 16;
+    }
+    bytes[at..].iter().position(matters).map(|length| at + length)
+}
+
+/// Whether every brace in a text has its partner there.
+pub fn has_balanced_braces(bytes: &[u8]) -> bool {
+    let step = |depth: u32, at| if bytes[at] == b'{' { Some(depth + 1) } else { depth.checked_sub(1) };
+    memchr::memchr2_iter(b'{', b'}', bytes).try_fold(0, step) == Some(0)
+}

@@ -176,3 +176,35 @@ fn printed_text_keeps_lines_and_token_bounds() {
     let expected = "#line 2 \"src/main.hlsl\"\n  a - -b\n#line 1 \"src/x.h\"\nx\n#line 4 \"src/main.hlsl\"\n#pragma keep this\n\nc\n";
     assert_eq!(outcome.printed, expected);
 }
+
+/// The tokens of a main file that includes `header`, when only the bodies that are named are read.
+fn with_header(header: &str, main: &str) -> String {
+    let options = Options { only_bodies_for: Some("entry"), ..Options::default() };
+    let outcome = run(&format!("#include \"a.h\"\n{main}"), &[("src/a.h", header)], options);
+    assert_eq!(outcome.messages, [""; 0]);
+    outcome.tokens
+}
+
+#[test]
+fn unnamed_functions_of_headers_become_prototypes() {
+    let header =
+        "T a() {1} T b() {a} T c(int) const { /* } */ \"}\" } T entry() : S {2} T operator T() {3} B x : r(b0) {4}";
+    let expected = "T a ( ) { 1 } T b ( ) { a } T c ( int ) const ; T entry ( ) : S { 2 } T operator T ( ) { 3 } \
+        B x : r ( b0 ) { 4 } T own ( ) { b }";
+    assert_eq!(with_header(header, "T own() {b}"), expected);
+    assert_eq!(with_header("T patch() {1}", "\"patch\""), "T patch ( ) { 1 } \"patch\"");
+}
+
+#[test]
+fn a_body_sees_the_macros_of_its_place() {
+    let header = "#define N 1\nT a() {N M b}\n#undef N\n#define M 2\nT b() {\n#if M\nN M\n#else\n{}\n#endif\n}";
+    assert_eq!(with_header(header, "#define N 3\na"), "T a ( ) { 1 M b } T b ( ) { N 2 } a");
+}
+
+#[test]
+fn bodies_whose_text_is_not_the_whole_story_are_read_in_place() {
+    assert_eq!(with_header("T a() {\n#define N 1\n}", "N"), "T a ( ) { } 1");
+    assert_eq!(with_header("T a() {\n#if 0\n}\n#endif\nx }", ""), "T a ( ) { x }");
+    assert_eq!(with_header("#define OPEN {\nT a() { OPEN } x }", ""), "T a ( ) { { } x }");
+    assert_eq!(with_header("T a() { __COUNTER__ }", "__COUNTER__"), "T a ( ) { 0 } 1");
+}

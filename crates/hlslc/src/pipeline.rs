@@ -88,6 +88,9 @@ pub fn run_stages(path: &str, source: SourceText, options: &Options, files: &dyn
 
 impl Session<'_> {
     fn preprocess(&mut self, path: &str, source: SourceText, files: &dyn FileSystem, goal: Goal) -> Preprocessed {
+        let needs_all_bodies = matches!(goal, Goal::PreprocessedText)
+            || self.options.check_unused
+            || self.options.profile.stage == crate::Stage::Library;
         let options = hlslc_preprocess::Options {
             prelude: &prelude::macros(self.options),
             include_folders: &self.options.include_folders,
@@ -95,6 +98,7 @@ impl Session<'_> {
             legacy_macro_expansion: self.options.legacy_macro_expansion,
             keep_pragmas: matches!(goal, Goal::PreprocessedText),
             final_macro: self.options.root_signature_macro(),
+            only_bodies_for: (!needs_all_bodies).then_some(&self.options.entry),
         };
         let Session { names, sources, diagnostics, .. } = self;
         hlslc_preprocess::preprocess(path, source, &options, files, names, sources, diagnostics)

@@ -121,6 +121,9 @@ pub fn write(input: Input, layouts: Layouts, diagnostics: &mut Diagnostics) -> O
 impl Emitter<'_> {
     fn write_module(&mut self) {
         self.require(spirv::Capability::Shader);
+        if self.module.entries.is_empty() && self.module.exports.is_empty() {
+            self.error(Message::NoVulkanForm("a library without entry points or exports"));
+        }
         self.begin_debug_info();
         for index in 0..self.module.entries.len() {
             self.write_entry(index);

@@ -136,6 +136,11 @@ impl Emitter<'_> {
         let operand = |which: TextureOperand| operands[which as usize];
         let (texture, coordinate) = (operand(TextureOperand::Texture), operand(TextureOperand::Coordinate));
         let (resource, declared) = self.resource_of(texture);
+        if !operand(TextureOperand::Compare).is_none()
+            && !crate::formats::texel_shape(&self.module.types, resource).0.is_float()
+        {
+            return self.error(Message::NoVulkanForm("a comparison with a texture of integers"));
+        }
         let mut ids = Words::new();
         let mut optional = if operation == Operation::TextureLoad {
             if resource.is_writable() && self.image_format(resource, declared) == ImageFormat::Unknown {

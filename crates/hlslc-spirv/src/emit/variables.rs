@@ -124,6 +124,12 @@ impl<'a> Emitter<'a> {
         let outer = std::mem::replace(&mut self.origin, hlslc_ir::Origin::at(declaration.location));
         self.require_inline(&declaration.annotations().requirements);
         let (class, pointee) = (self.storage_class(id), self.type_id(*ty));
+        let stage = self.current_stage();
+        if class == StorageClass::Workgroup
+            && !matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Library)
+        {
+            self.error(Message::WrongStage("a 'groupshared' variable", stage));
+        }
         let is_per_vertex = self.per_vertex.contains(&id);
         let whole = if is_per_vertex { self.array_type(pointee, Some(3), None) } else { pointee };
         let has_initializer = class == StorageClass::Private && !initializer.is_none();
