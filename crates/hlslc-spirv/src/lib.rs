@@ -8,6 +8,7 @@ mod checks;
 mod emit;
 mod formats;
 mod layout;
+mod listing;
 mod lower;
 mod messages;
 mod options;
@@ -16,8 +17,8 @@ mod words;
 
 use hlslc_ir::Module;
 use hlslc_source::{Diagnostics, Names, Sources};
-use rspirv::binary::Disassemble;
 
+pub use listing::listing;
 pub use lower::Vulkan;
 pub use options::*;
 
@@ -60,10 +61,4 @@ pub fn compile(
     }
     let input = emit::Input { module, options, common, names, sources, stage: &stage, bindings: &bindings };
     emit::write(input, layouts, diagnostics).filter(|_| !diagnostics.has_errors())
-}
-
-/// A module as text, in the form of `spirv-dis`. Inline SPIR-V can hold instructions that this does not know.
-pub fn listing(object: &[u8]) -> Result<String, String> {
-    let module = rspirv::dr::load_bytes(object).map_err(|error| format!("cannot list the module: {error}"))?;
-    Ok(module.disassemble() + "\n")
 }
