@@ -3,9 +3,9 @@
 use hlslc_interface::signature::SignatureKind;
 use hlslc_ir::Module;
 use hlslc_lang::Stage;
-use hlslc_source::{Diagnostics, Names};
+use hlslc_source::{Diagnostics, Names, Sources};
 
-use crate::container::{self, CodeFacts, PROGRAM_HEADER_SIZE, PartName, PutWords};
+use crate::container::{self, CodeFacts, PartName, PutWords};
 use crate::emit::{Requirements, emit_routines};
 use crate::flags::ShaderFlags;
 use crate::lower::Lowering;
@@ -15,10 +15,16 @@ use crate::resources::Resources;
 use crate::root_signature::RootSignatures;
 use crate::symbols::Symbols;
 use crate::view_id::Dependencies;
-use crate::{Object, listing, usage};
+use crate::{Object, debug, disassemble, usage};
 
 /// Gives nothing if there are errors.
-pub fn write(module: &Module, lowering: Lowering, names: &Names, diagnostics: &mut Diagnostics) -> Option<Object> {
+pub fn write(
+    module: &Module,
+    lowering: Lowering,
+    names: &Names,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Object> {
     let Lowering { options, mut interfaces, mut layouts, .. } = lowering;
     for (entry, interface) in module.entries.iter().zip(&mut interfaces) {
         usage::scan_entry(module, entry, interface, diagnostics);
@@ -31,7 +37,7 @@ pub fn write(module: &Module, lowering: Lowering, names: &Names, diagnostics: &m
         return None;
     }
     let mut symbols = Symbols::new(program);
-    let requirements = emit_routines(&mut symbols, layouts, diagnostics);
+    let (requirements, origins) = emit_routines(&mut symbols, layouts, diagnostics);
     if diagnostics.has_errors() {
         return None;
     }
@@ -42,23 +48,37 @@ pub fn write(module: &Module, lowering: Lowering, names: &Names, diagnostics: &m
     metadata::write(&mut symbols, &summary, Purpose::Program);
 
     let mut parts = interface_parts(program, &summary, &requirements, &root_signatures);
-    if !options.strip_reflection && options.has_validator(5) {
+    let keeps_reflection = !options.strip_reflection && options.has_validator(5);
+    let reflection = (keeps_reflection || options.separate_reflection || options.debug.is_some()).then(|| {
         let mut reflection = Symbols::new(program);
         metadata::write(&mut reflection, &summary, Purpose::Reflection);
-        parts.push((*b"STAT", container::program_part(&reflection.llvm, options.profile)));
-    }
+        (*b"STAT", container::program_part(&reflection.llvm, options.profile))
+    });
+    let runtime_data = parts.iter().filter(|(name, _)| name == b"RDAT");
+    let separate_reflection =
+        options.separate_reflection.then(|| container::bare_parts(reflection.iter().chain(runtime_data)));
     let code = container::program_part(&symbols.llvm, options.profile);
-    let hash = container::shader_hash(&code[PROGRAM_HEADER_SIZE..]);
+    let mut hash = container::hash_part(&code, false);
+    let pdb = options.debug.as_ref().map(|asked| {
+        let debug_program = debug::debug_program(&mut symbols, sources, &origins, asked);
+        if asked.hash_source {
+            hash = container::hash_part(&debug_program, true);
+        }
+        debug::package(debug_program, &hash, reflection.as_ref(), asked, &mut parts)
+    });
+    parts.extend(reflection.filter(|_| keeps_reflection));
     if options.has_validator(5) {
-        // The flags say that the hash does not cover the source.
-        parts.push((*b"HASH", [&[0; 4][..], &hash].concat()));
+        parts.push((*b"HASH", hash));
     }
     parts.push((*b"DXIL", code));
+    let container = container::assemble(&parts);
     let root_signature = root_signatures.of_entries.first().cloned().flatten().filter(|_| !options.is_library());
     Some(Object {
-        container: container::assemble(&parts),
-        listing: options.listing.then(|| listing::listing(program, &summary, &symbols.llvm, hash)),
+        listing: options.listing.then(|| disassemble(&container)).flatten(),
+        container,
         root_signature: root_signature.map(container::root_signature_container),
+        reflection: separate_reflection,
+        pdb,
     })
 }
 

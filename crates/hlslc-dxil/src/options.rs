@@ -50,6 +50,9 @@ pub struct Options {
     pub root_signature_version: root_signature::Version,
     /// `-Qstrip_rootsignature`.
     pub strip_root_signature: bool,
+    /// Whether to write the reflection data on its own too.
+    pub separate_reflection: bool,
+    pub debug: Option<crate::DebugOptions>,
     /// Whether to write the text listing too.
     pub listing: bool,
 }
@@ -75,6 +78,8 @@ impl Options {
             root_signature: None,
             root_signature_version: root_signature::Version::default(),
             strip_root_signature: false,
+            separate_reflection: false,
+            debug: None,
             listing: false,
         }
     }

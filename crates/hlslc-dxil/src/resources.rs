@@ -2,6 +2,8 @@
 
 use cranelift_entity::SecondaryMap;
 use hlslc_interface::binding::{Binding, allocate_registers};
+use hlslc_interface::reflection::ComponentType;
+pub use hlslc_interface::reflection::Kind;
 use hlslc_ir::{Module, Resource, ResourceForm, ResourceId};
 use hlslc_lang::layout::{LayoutRule, Layouts, ROW_SIZE};
 use hlslc_lang::{
@@ -11,7 +13,6 @@ use hlslc_lang::{
 use hlslc_source::{Diagnostics, Names};
 
 use crate::Options;
-use crate::component::ComponentType;
 use crate::messages::Error;
 use crate::stage::limit;
 use crate::usage::{ResourceUse, resource_uses};
@@ -24,63 +25,29 @@ const MAX_TEXEL_SIZE: u32 = 16;
 pub const PIPELINE_ORDER: [ResourceClass; 4] =
     [ResourceClass::Cbv, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav];
 
-/// DXIL's resource kinds.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Debug)]
-pub enum Kind {
-    Texture1D = 1,
-    Texture2D,
-    Texture2DMS,
-    Texture3D,
-    TextureCube,
-    Texture1DArray,
-    Texture2DArray,
-    Texture2DMSArray,
-    TextureCubeArray,
-    TypedBuffer,
-    RawBuffer,
-    StructuredBuffer,
-    CBuffer,
-    Sampler,
-    TBuffer,
-    AccelerationStructure,
-    FeedbackTexture2D,
-    FeedbackTexture2DArray,
-}
-
-impl Kind {
-    pub fn of(resource: ResourceType) -> Kind {
-        match resource.kind {
-            ResourceKind::Texture(TextureShape { dimension, arrayed, multisampled })
-            | ResourceKind::SampledTexture(TextureShape { dimension, arrayed, multisampled }) => {
-                let [single, array] = match dimension {
-                    _ if multisampled => [Self::Texture2DMS, Self::Texture2DMSArray],
-                    Dimension::D1 => [Self::Texture1D, Self::Texture1DArray],
-                    Dimension::D2 => [Self::Texture2D, Self::Texture2DArray],
-                    Dimension::D3 => [Self::Texture3D; 2],
-                    Dimension::Cube => [Self::TextureCube, Self::TextureCubeArray],
-                };
-                if arrayed { array } else { single }
-            }
-            ResourceKind::SubpassInput { .. } => Self::Texture2D,
-            ResourceKind::Feedback { arrayed: false, .. } => Self::FeedbackTexture2D,
-            ResourceKind::Feedback { arrayed: true, .. } => Self::FeedbackTexture2DArray,
-            ResourceKind::TypedBuffer => Self::TypedBuffer,
-            ResourceKind::RawBuffer => Self::RawBuffer,
-            ResourceKind::StructuredBuffer => Self::StructuredBuffer,
-            ResourceKind::ConstantBuffer => Self::CBuffer,
-            ResourceKind::TextureBuffer => Self::TBuffer,
-            ResourceKind::Sampler { .. } => Self::Sampler,
-            ResourceKind::AccelerationStructure => Self::AccelerationStructure,
+pub fn kind_of(resource: ResourceType) -> Kind {
+    match resource.kind {
+        ResourceKind::Texture(TextureShape { dimension, arrayed, multisampled })
+        | ResourceKind::SampledTexture(TextureShape { dimension, arrayed, multisampled }) => {
+            let [single, array] = match dimension {
+                _ if multisampled => [Kind::Texture2DMS, Kind::Texture2DMSArray],
+                Dimension::D1 => [Kind::Texture1D, Kind::Texture1DArray],
+                Dimension::D2 => [Kind::Texture2D, Kind::Texture2DArray],
+                Dimension::D3 => [Kind::Texture3D; 2],
+                Dimension::Cube => [Kind::TextureCube, Kind::TextureCubeArray],
+            };
+            if arrayed { array } else { single }
         }
-    }
-
-    /// Whether this is a texture or a typed buffer.
-    pub fn is_typed(self) -> bool {
-        self <= Self::TypedBuffer
-    }
-
-    pub fn is_multisampled(self) -> bool {
-        matches!(self, Self::Texture2DMS | Self::Texture2DMSArray)
+        ResourceKind::SubpassInput { .. } => Kind::Texture2D,
+        ResourceKind::Feedback { arrayed: false, .. } => Kind::FeedbackTexture2D,
+        ResourceKind::Feedback { arrayed: true, .. } => Kind::FeedbackTexture2DArray,
+        ResourceKind::TypedBuffer => Kind::TypedBuffer,
+        ResourceKind::RawBuffer => Kind::RawBuffer,
+        ResourceKind::StructuredBuffer => Kind::StructuredBuffer,
+        ResourceKind::ConstantBuffer => Kind::CBuffer,
+        ResourceKind::TextureBuffer => Kind::TBuffer,
+        ResourceKind::Sampler { .. } => Kind::Sampler,
+        ResourceKind::AccelerationStructure => Kind::AccelerationStructure,
     }
 }
 
@@ -121,7 +88,7 @@ impl ResourceProperties {
         let extent = layouts.extent(types, ty.element, ty.row_major, layout_rule(ty.kind, form));
         ResourceProperties {
             ty,
-            kind: Kind::of(ty),
+            kind: kind_of(ty),
             size: extent.size,
             has_counter: false,
             is_globally_coherent: false,

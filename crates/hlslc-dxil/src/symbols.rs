@@ -13,7 +13,7 @@ use crate::mangle;
 use crate::opcode::named_type;
 use crate::options::DenormalMode;
 use crate::program::{Program, Routine, RoutineRole};
-use crate::resources::Kind;
+use crate::resources::kind_of;
 use crate::stage::node::Record;
 
 /// The ways in which a type is laid out in LLVM's types. Booleans are words in all.
@@ -76,7 +76,7 @@ pub fn resource_class_name(resource: ResourceType) -> String {
         ResourceKind::Sampler { comparison: false } => "SamplerState",
         ResourceKind::Sampler { comparison: true } => "SamplerComparisonState",
         ResourceKind::AccelerationStructure => "RaytracingAccelerationStructure",
-        _ => return format!("{prefix}{:?}", Kind::of(resource)),
+        _ => return format!("{prefix}{:?}", kind_of(resource)),
     };
     [prefix, name].concat()
 }
@@ -218,8 +218,8 @@ impl<'a> Symbols<'a> {
         match program.options.denormals {
             _ if routine.role == RoutineRole::Import => {}
             DenormalMode::Any => {}
-            DenormalMode::Preserve => attributes.strings.push(("fp32-denorm-mode", "preserve")),
-            DenormalMode::FlushToZero => attributes.strings.push(("fp32-denorm-mode", "ftz")),
+            DenormalMode::Preserve => attributes.strings.push(("fp32-denorm-mode".into(), "preserve".into())),
+            DenormalMode::FlushToZero => attributes.strings.push(("fp32-denorm-mode".into(), "ftz".into())),
         }
         if let RoutineRole::Entry(index) = routine.role
             && let entry = &program.module.entries[index]
@@ -227,7 +227,7 @@ impl<'a> Symbols<'a> {
             && entry.stage == Stage::Pixel
             && program.options.has_model(7)
         {
-            attributes.strings.push(("waveops-include-helper-lanes", ""));
+            attributes.strings.push(("waveops-include-helper-lanes".into(), String::new()));
         }
         let linkage = if routine.role == RoutineRole::Internal { Linkage::Internal } else { Linkage::External };
         let ty = self.llvm.types.function(result, &parameters);
@@ -252,7 +252,7 @@ impl<'a> Symbols<'a> {
             _ => {
                 let name = format!("class.{}<{}>", resource_class_name(ty), self.spelling(ty.element, element));
                 // Each structured buffer has an annotation of its own, and so a type of its own.
-                if ty.element.is_numeric() && Kind::of(ty).is_typed() { name } else { self.unique_name(name) }
+                if ty.element.is_numeric() && kind_of(ty).is_typed() { name } else { self.unique_name(name) }
             }
         };
         self.llvm.types.structure(&name, &[element])
@@ -328,7 +328,7 @@ impl<'a> Symbols<'a> {
         let pointer = self.llvm.types.pointer(described, AddressSpace::Default);
         match global {
             Some(global) if self.llvm.type_of(global) == pointer => global,
-            Some(global) => self.llvm.constant(pointer, Constant::BitCast(global)),
+            Some(global) => self.llvm.constant(pointer, Constant::Cast(llvm::CastOperator::BitCast, global)),
             None => self.llvm.undefined(pointer),
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod binding;
 mod messages;
+pub mod reflection;
 pub mod root_signature;
 pub mod semantic;
 pub mod signature;

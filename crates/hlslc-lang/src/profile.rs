@@ -44,6 +44,11 @@ const STAGES: [(Stage, &str, &str, u8); 16] = [
 ];
 
 impl Stage {
+    /// By DXIL's numbers, which are the variants' own.
+    pub fn from_number(number: u32) -> Option<Stage> {
+        STAGES.get(number as usize).map(|row| row.0)
+    }
+
     pub fn name(self) -> &'static str {
         STAGES[self as usize].1
     }

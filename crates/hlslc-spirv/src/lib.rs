@@ -12,6 +12,7 @@ mod listing;
 mod lower;
 mod messages;
 mod options;
+mod reflect;
 mod stage;
 mod words;
 
@@ -21,6 +22,7 @@ use hlslc_source::{Diagnostics, Names, Sources};
 pub use listing::listing;
 pub use lower::Vulkan;
 pub use options::*;
+pub use reflect::reflect;
 
 /// The flags that both targets have, as far as they matter to SPIR-V.
 #[derive(Clone, Copy, Debug, Default)]

@@ -70,9 +70,8 @@ impl Batch {
         let (mut work, mut own) = (Some((compile, session, output)), None);
         let known = cell.get_or_init(|| {
             let (compile, session, output) = work.take()?;
-            let Output { object, text, root_signature, .. } = own.insert(compile(session, output));
-            let (text, root_signature) = (text.clone(), root_signature.clone());
-            Some(Output { object: Some(object.clone()?), text, root_signature, ..Output::default() })
+            let made = own.insert(compile(session, output));
+            made.object.is_some().then(|| Output { diagnostics: Vec::new(), times: Vec::new(), ..made.clone() })
         });
         match (work, known.clone()) {
             (None, _) => own.unwrap_or_default(),

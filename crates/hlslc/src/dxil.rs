@@ -1,6 +1,6 @@
 //! The DXIL back end's view of the options.
 
-use hlslc_dxil::{DenormalMode, Packing, ValidatorVersion};
+use hlslc_dxil::{DebugOptions, DenormalMode, Packing, ValidatorVersion};
 use hlslc_lang::RootSignatureText;
 use hlslc_preprocess::{Token, TokenKind};
 use hlslc_source::{Diagnostics, Location, Names};
@@ -38,6 +38,14 @@ pub fn back_end_options(options: &Options, root_signature: Option<RootSignatureT
             RootSignatureVersion::V1_1 => hlslc_dxil::RootSignatureVersion::V1_1,
         },
         strip_root_signature: dxil.strip_root_signature,
+        separate_reflection: dxil.separate_reflection,
+        debug: options.debug_info.then(|| DebugOptions {
+            embed: !dxil.strip_debug && (dxil.embed_debug || dxil.pdb_path.is_none()),
+            hash_source: dxil.hash_source,
+            name: dxil.pdb_path.clone().filter(|path| !path.ends_with(['/', '\\'])),
+            arguments: dxil.recorded_arguments.clone(),
+            defines: options.defines.iter().map(|(name, value)| format!("{name}={value}")).collect(),
+        }),
         listing: options.listing,
         ..defaults
     }

@@ -22,6 +22,7 @@ mod batch;
 mod diagnostic;
 mod dxil;
 mod flags;
+mod inspect;
 mod jobs;
 mod options;
 mod pipeline;
@@ -32,8 +33,10 @@ mod stopwatch;
 pub use batch::Batch;
 pub use diagnostic::{Diagnostic, Place};
 pub use flags::{Action, CommandLine, FlagError, OutputPaths, help};
+pub use hlslc_interface::reflection;
 pub use hlslc_lang::{LanguageVersion, Profile, ResourceClass, ShaderModel, Stage};
 pub use hlslc_source::{Disk, FileSystem, MemoryFiles, Severity, SourceText, WarningLevel, WarningPolicy};
+pub use inspect::{disassemble, reflect};
 pub use jobs::{InFolder, Job, read_jobs};
 pub use options::*;
 pub use render::{DiagnosticFormat, render};
@@ -53,6 +56,10 @@ pub struct Output {
     pub text: Option<String>,
     /// The root signature in a container of its own, if the shader has one.
     pub root_signature: Option<Vec<u8>>,
+    /// DXC's reflection blob, if [`DxilOptions::separate_reflection`] asks for it.
+    pub reflection_blob: Option<Vec<u8>>,
+    /// The name and the bytes of a DXIL object's PDB, if there is debug information.
+    pub pdb: Option<(String, Vec<u8>)>,
     pub diagnostics: Vec<Diagnostic>,
     /// The main file's path, then those of its includes.
     pub files_read: Vec<String>,
@@ -63,6 +70,11 @@ pub struct Output {
 }
 
 impl Output {
+    /// The object's resources and entry points.
+    pub fn reflect(&self) -> Option<reflection::Reflection> {
+        reflect(self.reflection_blob.as_ref().or(self.object.as_ref())?)
+    }
+
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }

@@ -103,6 +103,12 @@ pub struct DxilOptions {
     pub strip_debug: bool,
     /// `-Zss`: the shader's hash also covers its source.
     pub hash_source: bool,
+    /// `-Fre`: also make the reflection blob, which `-Qstrip_reflect` does not affect.
+    pub separate_reflection: bool,
+    /// `-Fd`: the PDB's path. One that ends in a slash is a folder, in which the PDB is named by the shader's hash.
+    pub pdb_path: Option<String>,
+    /// The arguments that debug information records, from which tools compile the shader again.
+    pub recorded_arguments: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -145,13 +145,14 @@ impl Session<'_> {
 
     fn write_dxil(&mut self, mut module: Module, options: &hlslc_dxil::Options, output: &mut Output) {
         let optimizer = self.optimizer_options();
-        let Session { names, diagnostics, .. } = self;
+        let Session { names, sources, diagnostics, .. } = self;
         let legalize = |module: &mut _, target: &mut hlslc_dxil::Lowering, diagnostics: &mut _| {
             hlslc_opt::legalize(module, &optimizer, target, diagnostics)
         };
-        if let Some(object) = hlslc_dxil::compile(&mut module, legalize, options, names, diagnostics) {
+        if let Some(object) = hlslc_dxil::compile(&mut module, legalize, options, names, sources, diagnostics) {
             (output.object, output.text, output.root_signature) =
                 (Some(object.container), object.listing, object.root_signature);
+            (output.reflection_blob, output.pdb) = (object.reflection, object.pdb);
         }
     }
 
@@ -209,6 +210,7 @@ impl Session<'_> {
             shown.into_iter().map(|each| Diagnostic::resolve(each, &self.sources, &self.names)).collect();
         if output.has_errors() {
             (output.object, output.text, output.root_signature) = (None, None, None);
+            (output.reflection_blob, output.pdb) = (None, None);
         }
         output
     }

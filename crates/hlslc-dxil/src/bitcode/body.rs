@@ -50,8 +50,16 @@ impl Writer<'_> {
             Numbering { first_ids: self.first_ids, instructions: body.instructions.iter().map(number).collect() };
         let open = self.stream.enter(block::FUNCTION, 4);
         self.stream.record(DECLARE_BLOCKS, &[body.block_count()]);
+        let (mut locations, mut last) = (body.locations.iter(), None);
         for (instruction, id) in body.instructions.iter().zip(&numbering.instructions) {
             self.instruction(body, instruction, *id, &numbering);
+            match locations.next() {
+                Some(Some(at)) if last.replace(at) == Some(at) => self.stream.begin_record(SAME_DEBUG_LOCATION, 0),
+                Some(Some(at)) => {
+                    self.stream.record(DEBUG_LOCATION, &[at.line, at.column, at.scope.0, at.inlined_at.0])
+                }
+                _ => {}
+            }
         }
         self.attachments(body);
         self.stream.leave(open);
@@ -93,6 +101,8 @@ impl Writer<'_> {
                 stream.record(COMPARE, &[at(0), at(1), predicate as u32, FAST][..3 + usize::from(fast)]);
             }
             InstructionKind::Select => stream.record(SELECT, &[at(1), at(2), at(0)]),
+            InstructionKind::InsertValue(index) => stream.record(INSERT_VALUE, &[at(0), at(1), index.into()]),
+            InstructionKind::Shuffle => stream.record(SHUFFLE, &[at(0), at(1), at(2)]),
             InstructionKind::ExtractElement => stream.record(EXTRACT_ELEMENT, &[at(0), at(1)]),
             InstructionKind::InsertElement => stream.record(INSERT_ELEMENT, &[at(0), at(1), at(2)]),
             InstructionKind::Phi => {

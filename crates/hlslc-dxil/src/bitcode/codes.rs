@@ -40,11 +40,13 @@ pub mod ty {
     pub const VOID: u32 = 2;
     pub const FLOAT: u32 = 3;
     pub const DOUBLE: u32 = 4;
+    pub const OPAQUE: u32 = 6;
     pub const INTEGER: u32 = 7;
     pub const POINTER: u32 = 8;
     pub const HALF: u32 = 10;
     pub const ARRAY: u32 = 11;
     pub const VECTOR: u32 = 12;
+    pub const METADATA: u32 = 16;
     pub const LITERAL_STRUCT: u32 = 18;
     pub const STRUCT_NAME: u32 = 19;
     pub const NAMED_STRUCT: u32 = 20;
@@ -58,7 +60,10 @@ pub mod constant {
     pub const INTEGER: u32 = 4;
     pub const FLOAT: u32 = 6;
     pub const AGGREGATE: u32 = 7;
+    pub const STRING: u32 = 8;
+    pub const TERMINATED_STRING: u32 = 9;
     pub const CAST: u32 = 11;
+    pub const ELEMENT_POINTER: u32 = 12;
     pub const IN_BOUNDS_ELEMENT_POINTER: u32 = 20;
     pub const DATA: u32 = 22;
 }
@@ -84,6 +89,7 @@ pub mod instruction {
     pub const CAST: u32 = 3;
     pub const EXTRACT_ELEMENT: u32 = 6;
     pub const INSERT_ELEMENT: u32 = 7;
+    pub const SHUFFLE: u32 = 8;
     pub const RETURN: u32 = 10;
     pub const BRANCH: u32 = 11;
     pub const SWITCH: u32 = 12;
@@ -92,9 +98,12 @@ pub mod instruction {
     pub const ALLOCA: u32 = 19;
     pub const LOAD: u32 = 20;
     pub const EXTRACT_VALUE: u32 = 26;
+    pub const INSERT_VALUE: u32 = 27;
     pub const COMPARE: u32 = 28;
     pub const SELECT: u32 = 29;
+    pub const SAME_DEBUG_LOCATION: u32 = 33;
     pub const CALL: u32 = 34;
+    pub const DEBUG_LOCATION: u32 = 35;
     pub const ATOMIC: u32 = 38;
     pub const ELEMENT_POINTER: u32 = 43;
     pub const STORE: u32 = 44;

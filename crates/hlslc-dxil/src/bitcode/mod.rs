@@ -1,13 +1,15 @@
-//! Writes a module as LLVM 3.7 bitcode.
+//! Writes a module as LLVM 3.7 bitcode, and reads one back.
 
 mod body;
 mod codes;
+mod read;
 mod stream;
 
 use crate::llvm::{
-    Attachment, Attributes, CastOperator, Constant, Linkage, Metadata, Module, TRIPLE, Type, TypeId, Value, ValueKind,
+    Attachment, Attributes, Constant, Linkage, Metadata, Module, TRIPLE, Type, TypeId, Value, ValueKind,
 };
 use codes::block;
+pub use read::{Extent, read};
 use smallvec::SmallVec;
 use stream::{FIRST_ABBREVIATION, Field, Stream, signed};
 
@@ -119,6 +121,7 @@ impl Writer<'_> {
                 Type::Half => stream.record(HALF, NONE),
                 Type::Float => stream.record(FLOAT, NONE),
                 Type::Double => stream.record(DOUBLE, NONE),
+                Type::Metadata => stream.record(METADATA, NONE),
                 Type::Integer(width) => stream.record(INTEGER, &[*width]),
                 Type::Pointer(pointee, space) => stream.record(POINTER, &[pointee.0, *space as u32]),
                 Type::Array(element, count) => stream.record(ARRAY, &[*count, element.0]),
@@ -202,8 +205,8 @@ impl Writer<'_> {
                         self.stream.operand(self.id(*operand));
                     }
                 }
-                (Constant::BitCast(value), _) => {
-                    let record = [CastOperator::BitCast as u32, module.type_of(*value).0, self.id(*value)];
+                (Constant::Cast(operator, value), _) => {
+                    let record = [*operator as u32, module.type_of(*value).0, self.id(*value)];
                     self.stream.record(CAST, &record);
                 }
             }
@@ -226,6 +229,7 @@ impl Writer<'_> {
                     self.stream.byte_array(text);
                 }
                 Metadata::Value(value) => self.stream.record(VALUE, &[module.type_of(*value).0, self.id(*value)]),
+                Metadata::Debug { code, fields } => self.stream.record(*code, fields),
                 Metadata::Node(operands) | Metadata::Distinct(operands) => {
                     let code = if matches!(item, Metadata::Node(_)) { NODE } else { DISTINCT_NODE };
                     self.stream.begin_record(code, operands.len());

@@ -10,10 +10,10 @@ pub enum Field {
     Array,
 }
 
-const END_BLOCK: u32 = 0;
-const ENTER_BLOCK: u32 = 1;
-const DEFINE_ABBREVIATION: u32 = 2;
-const UNABBREVIATED: u32 = 3;
+pub const END_BLOCK: u32 = 0;
+pub const ENTER_BLOCK: u32 = 1;
+pub const DEFINE_ABBREVIATION: u32 = 2;
+pub const UNABBREVIATED: u32 = 3;
 /// The id of the first abbreviation that a block has.
 pub const FIRST_ABBREVIATION: u32 = 4;
 

@@ -2,14 +2,15 @@
 
 mod hash;
 mod pipeline_state;
+mod read;
 mod runtime_data;
 mod signature;
 
-pub use hash::shader_hash;
 use hlslc_lang::Profile;
 pub use pipeline_state::{CodeFacts, pipeline_state_part};
-pub use runtime_data::runtime_data_part;
-pub use signature::{signature_part, system_name};
+pub use read::{Parts, is_signed, word};
+pub use runtime_data::{FunctionRecord, function_records, runtime_data_part};
+pub use signature::{signature_part, system_name_of};
 
 /// A part's four-letter name.
 pub type PartName = [u8; 4];
@@ -38,25 +39,30 @@ const PART_HEADER_SIZE: usize = 8;
 const CONTAINER_VERSION: u32 = 1;
 
 /// A signed container of these parts.
-pub fn assemble(parts: &[(PartName, Vec<u8>)]) -> Vec<u8> {
+pub fn assemble(parts: &[(PartName, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut offset = HEADER_SIZE + 4 * parts.len();
-    let size = offset + parts.iter().map(|(_, data)| PART_HEADER_SIZE + data.len()).sum::<usize>();
+    let size = offset + parts.iter().map(|(_, data)| PART_HEADER_SIZE + data.as_ref().len()).sum::<usize>();
     let mut bytes = Vec::with_capacity(size);
     bytes.extend_from_slice(b"DXBC");
     bytes.resize(DIGEST.end, 0);
     bytes.put(&[CONTAINER_VERSION, size as u32, parts.len() as u32]);
     for (_, data) in parts {
         bytes.put(&[offset as u32]);
-        offset += PART_HEADER_SIZE + data.len();
+        offset += PART_HEADER_SIZE + data.as_ref().len();
     }
     for (name, data) in parts {
         bytes.extend_from_slice(name);
-        bytes.put(&[data.len() as u32]);
-        bytes.extend_from_slice(data);
+        bytes.put(&[data.as_ref().len() as u32]);
+        bytes.extend_from_slice(data.as_ref());
     }
     let digest = hash::retail_hash(&bytes[DIGEST.end..]);
     bytes[DIGEST].copy_from_slice(&digest);
     bytes
+}
+
+/// Parts one after another with no container around them, as in DXC's reflection blob.
+pub fn bare_parts<'a>(parts: impl Iterator<Item = &'a (PartName, Vec<u8>)>) -> Vec<u8> {
+    parts.flat_map(|(name, data)| [name, &(data.len() as u32).to_le_bytes(), &data[..]].concat()).collect()
 }
 
 /// A signed container that holds only a serialised root signature.
@@ -65,7 +71,7 @@ pub fn root_signature_container(root_signature: Vec<u8>) -> Vec<u8> {
 }
 
 /// The bytes before the bitcode in a `DXIL` or `STAT` part.
-pub const PROGRAM_HEADER_SIZE: usize = 24;
+const PROGRAM_HEADER_SIZE: usize = 24;
 
 /// A `DXIL` or `STAT` part.
 pub fn program_part(module: &crate::llvm::Module, profile: Profile) -> Vec<u8> {
@@ -86,4 +92,9 @@ pub fn program_part(module: &crate::llvm::Module, profile: Profile) -> Vec<u8> {
     ]);
     part[..PROGRAM_HEADER_SIZE].copy_from_slice(&header);
     part
+}
+
+/// The `HASH` part for a program part: a flag that says whether the program holds the source, and the hash.
+pub fn hash_part(program: &[u8], covers_source: bool) -> Vec<u8> {
+    [&u32::from(covers_source).to_le_bytes()[..], &hash::shader_hash(&program[PROGRAM_HEADER_SIZE..])].concat()
 }

@@ -6,7 +6,7 @@ use hlslc_lang::{NodeLaunch, ResourceClass, Stage, SubobjectKind};
 use hlslc_source::Name;
 use rustc_hash::FxHashMap;
 
-use super::PutWords;
+use super::{PutWords, word};
 use crate::emit::Requirements;
 use crate::mangle::demangled;
 use crate::program::{Program, Routine, RoutineRole};
@@ -299,4 +299,35 @@ impl Writer<'_> {
         part.extend(body);
         part
     }
+}
+
+/// What reflection needs of a row of the table of functions.
+pub struct FunctionRecord {
+    pub name: String,
+    pub features: u64,
+    /// Rows of the table of resources.
+    pub resources: Vec<usize>,
+}
+
+/// Gives nothing if the part is damaged.
+pub fn function_records(part: &[u8]) -> Option<Vec<FunctionRecord>> {
+    let section = |wanted: Section| {
+        let sections = (0..word(part, 1)? as usize).map_while(|index| part.get(word(part, 2 + index)? as usize..));
+        sections.filter(|section| word(section, 0) == Some(wanted as u32)).find_map(|section| section.get(8..))
+    };
+    let Some(table) = section(Section::Functions) else { return Some(Vec::new()) };
+    let (count, stride) = (word(table, 0)? as usize, word(table, 1).filter(|stride| *stride > 0)? as usize);
+    let (strings, arrays) = (section(Section::Strings)?, section(Section::Arrays).unwrap_or_default());
+    let record = |row: &[u8]| {
+        let name = strings.get(word(row, 0)? as usize..)?.split(|byte| *byte == 0).next()?;
+        let array = word(row, 2)? as usize;
+        let resources =
+            (1..=word(arrays, array).unwrap_or(0) as usize).map(|index| Some(word(arrays, array + index)? as usize));
+        Some(FunctionRecord {
+            name: String::from_utf8_lossy(name).into_owned(),
+            features: u64::from(word(row, 7)?) | u64::from(word(row, 8)?) << 32,
+            resources: resources.collect::<Option<_>>()?,
+        })
+    };
+    table.get(8..)?.chunks(stride).take(count).map(record).collect()
 }

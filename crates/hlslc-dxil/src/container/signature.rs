@@ -1,5 +1,6 @@
 //! The `ISG1`, `OSG1` and `PSG1` parts: a signature as the runtime reads it, one record for each row.
 
+use hlslc_interface::reflection::{EntryPoint, StageVariable};
 use hlslc_interface::semantic::SystemValue;
 use hlslc_interface::signature::{SignatureElement, SignatureKind};
 use hlslc_lang::{Domain, Scalar, Stage};
@@ -12,7 +13,7 @@ const HEADER_SIZE: usize = 8;
 const RECORD_SIZE: usize = 32;
 
 /// A row's `D3D_NAME`, and the listing's word for it.
-pub fn system_name(value: SystemValue, domain: Option<Domain>, row: u32) -> (u32, &'static str) {
+fn system_name(value: SystemValue, domain: Option<Domain>, row: u32) -> (u32, &'static str) {
     use SystemValue::*;
     match (value, domain) {
         (Position, _) => (1, "POS"),
@@ -42,6 +43,13 @@ pub fn system_name(value: SystemValue, domain: Option<Domain>, row: u32) -> (u32
         (StencilRef, _) => (69, "STENCILREF"),
         _ => (0, "NONE"),
     }
+}
+
+/// The same for a row of a reflected element.
+pub fn system_name_of(entry: &EntryPoint, variable: &StageVariable, row: u32) -> (u32, &'static str) {
+    let value = variable.system_value.as_deref().and_then(SystemValue::from_name).unwrap_or(SystemValue::None);
+    let domain = entry.direct3d.map_or(0, |state| state.domain as usize);
+    system_name(value, [Domain::Isoline, Domain::Triangle, Domain::Quad].get(domain.wrapping_sub(1)).copied(), row)
 }
 
 /// An element's `D3D_REGISTER_COMPONENT_TYPE`.

@@ -64,7 +64,13 @@ struct Emitter<'a, 'p> {
 }
 
 /// Writes the bodies of the program's routines, and gives what each needs, with what it calls.
-pub fn emit_routines(symbols: &mut Symbols, layouts: Layouts, diagnostics: &mut Diagnostics) -> Vec<Requirements> {
+///
+/// With debug information, also gives the origin of each instruction of each routine.
+pub fn emit_routines(
+    symbols: &mut Symbols,
+    layouts: Layouts,
+    diagnostics: &mut Diagnostics,
+) -> (Vec<Requirements>, Vec<Vec<Origin>>) {
     let program = symbols.program;
     let mut shared = Shared {
         constants: vec![None; program.module.constants.count()],
@@ -74,6 +80,7 @@ pub fn emit_routines(symbols: &mut Symbols, layouts: Layouts, diagnostics: &mut 
         break_condition: None,
     };
     let mut requirements = Vec::with_capacity(program.routines.len());
+    let mut origins = vec![Vec::new(); program.routines.len()];
     for (index, routine) in program.routines.iter().enumerate() {
         if routine.role == RoutineRole::Import {
             requirements.push(Requirements::default());
@@ -101,12 +108,12 @@ pub fn emit_routines(symbols: &mut Symbols, layouts: Layouts, diagnostics: &mut 
             origin: Origin::at(Location::NONE),
             is_precise: false,
         };
-        let (code, needs) = emitter.run();
+        let (code, needs) = emitter.run(program.options.debug.as_ref().map(|_| &mut origins[index]));
         symbols.llvm.functions[function].body = Some(code);
         requirements.push(needs);
     }
     requirements::spread(program, &mut requirements, diagnostics);
-    requirements
+    (requirements, origins)
 }
 
 fn find_uses(module: &Module, body: &Body) -> Vec<u8> {
@@ -126,18 +133,21 @@ fn find_uses(module: &Module, body: &Body) -> Vec<u8> {
 }
 
 impl Emitter<'_, '_> {
-    fn run(mut self) -> (llvm::Body, Requirements) {
+    fn run(mut self, mut origins: Option<&mut Vec<Origin>>) -> (llvm::Body, Requirements) {
         self.declare_memory();
         self.create_constant_handles();
+        self.origin = Origin::at(Location::NONE);
         for (value, inst) in self.body.iter() {
             if self.flow.is_dead() && inst.op.region().is_none() {
                 continue;
             }
+            origins.iter_mut().for_each(|origins| origins.resize(self.code.instructions.len(), self.origin));
             (self.origin, self.is_precise) = (inst.origin, inst.precise || self.program.options.ieee_strict);
             if let Some(result) = self.instruction(value, inst) {
                 self.values[value.index()] = Some(result);
             }
         }
+        origins.iter_mut().for_each(|origins| origins.resize(self.code.instructions.len(), self.origin));
         self.finish_requirements();
         (self.code, self.requirements)
     }

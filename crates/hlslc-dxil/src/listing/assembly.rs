@@ -1,10 +1,10 @@
 //! A module's types, globals, declarations and metadata as LLVM 3.7 assembly.
 
 use crate::llvm::{
-    AddressSpace, Attributes, Constant, Function, Global, Linkage, Metadata, MetadataId, Module, TRIPLE, Type, TypeId,
-    Value, ValueKind,
+    AddressSpace, Attributes, Constant, DebugField, DebugKind, Function, Global, Linkage, Metadata, MetadataId, Module,
+    TRIPLE, Type, TypeId, Value, ValueKind,
 };
-use std::fmt::{self, Display, Write, from_fn};
+use std::fmt::{self, Debug, Display, Write, from_fn};
 
 /// Appends `module` to `out`.
 pub fn write_assembly(module: &Module, out: &mut String) -> fmt::Result {
@@ -36,33 +36,50 @@ pub fn write_assembly(module: &Module, out: &mut String) -> fmt::Result {
     }
     writeln!(out)?;
     for (number, node) in nodes.into_iter().enumerate() {
-        let distinct = if matches!(node, Metadata::Distinct(_)) { "distinct " } else { "" };
-        writeln!(out, "!{number} = {distinct}{}", printer.tuple(operands(node).unwrap_or_default()))?;
+        match node {
+            Metadata::Node(operands) => writeln!(out, "!{number} = {}", printer.tuple(operands))?,
+            Metadata::Distinct(operands) => writeln!(out, "!{number} = distinct {}", printer.tuple(operands))?,
+            Metadata::Debug { code, fields } => writeln!(out, "!{number} = {}", printer.debug_record(*code, fields))?,
+            Metadata::String(_) | Metadata::Value(_) => {}
+        }
     }
     Ok(())
 }
 
-fn operands(item: &Metadata) -> Option<&[MetadataId]> {
+/// What a node refers to. Gives nothing for an item that is no node.
+fn operands(item: &Metadata) -> Option<Vec<MetadataId>> {
     match item {
-        Metadata::Node(operands) | Metadata::Distinct(operands) => Some(operands),
+        Metadata::Node(operands) | Metadata::Distinct(operands) => Some(operands.to_vec()),
+        Metadata::Debug { code, fields } => {
+            Some(debug_fields(*code, fields).filter_map(|((_, field), value)| field.target(value)).collect())
+        }
         Metadata::String(_) | Metadata::Value(_) => None,
     }
+}
+
+/// The fields that are known, with their values.
+fn debug_fields(code: u32, values: &[u32]) -> impl Iterator<Item = ((&'static str, DebugField), u32)> {
+    DebugKind::from_code(code).into_iter().flat_map(DebugKind::fields).zip(values.iter().copied().skip(1))
 }
 
 /// The nodes in the order in which a reader of the listing meets them, and each item's place in that order.
 fn number_nodes(module: &Module) -> (Vec<&Metadata>, Vec<Option<usize>>) {
     let named = module.metadata.named.iter().flat_map(|(_, nodes)| nodes.iter().copied());
     let bodies = module.functions.iter().filter_map(|function| function.body.as_ref());
-    let mut pending: Vec<_> = named.chain(bodies.flat_map(|body| body.attachments.iter().map(|item| item.2))).collect();
+    let attached = bodies.flat_map(|body| {
+        let scopes = body.locations.iter().flatten().flat_map(|location| [location.scope, location.inlined_at]);
+        body.attachments.iter().map(|item| item.2).chain(scopes)
+    });
+    let mut pending: Vec<_> = named.chain(attached).collect();
     pending.reverse();
     let (mut nodes, mut numbers) = (Vec::new(), vec![None; module.metadata.items.len()]);
     while let Some(id) = pending.pop() {
-        if let Some(index) = id.index().filter(|index| numbers[*index].is_none())
+        if let Some(index) = id.index().filter(|index| numbers.get(*index) == Some(&None))
             && let Some(operands) = operands(&module.metadata.items[index])
         {
             numbers[index] = Some(nodes.len());
             nodes.push(&module.metadata.items[index]);
-            pending.extend(operands.iter().rev());
+            pending.extend(operands.into_iter().rev());
         }
     }
     (nodes, numbers)
@@ -85,6 +102,11 @@ pub(super) fn escaped(text: &[u8]) -> impl Display {
     })
 }
 
+/// The operator enums are spelled as LLVM's keywords.
+pub(super) fn keyword(operator: impl Debug) -> String {
+    format!("{operator:?}").trim_start_matches("Float").to_ascii_lowercase()
+}
+
 fn symbol(name: &str) -> impl Display {
     let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
     from_fn(move |f| if is_plain { f.write_str(name) } else { write!(f, "\"{}\"", escaped(name.as_bytes())) })
@@ -96,7 +118,7 @@ fn flags(attributes: &Attributes) -> impl Display {
 
 fn strings(attributes: &Attributes) -> impl Display {
     from_fn(|f| {
-        attributes.strings.iter().try_for_each(|(key, value)| match *value {
+        attributes.strings.iter().try_for_each(|(key, value)| match value.as_str() {
             "" => write!(f, " \"{key}\""),
             _ => write!(f, " \"{key}\"=\"{value}\""),
         })
@@ -135,6 +157,7 @@ impl Printer<'_> {
             Type::Half => f.write_str("half"),
             Type::Float => f.write_str("float"),
             Type::Double => f.write_str("double"),
+            Type::Metadata => f.write_str("metadata"),
             Type::Integer(width) => write!(f, "i{width}"),
             Type::Pointer(pointee, space) => write!(f, "{}{}*", self.ty(*pointee), address_space(*space, " ", "")),
             Type::Array(element, count) => write!(f, "[{count} x {}]", self.ty(*element)),
@@ -197,7 +220,9 @@ impl Printer<'_> {
                 let operands = list(operands.iter().map(|operand| self.typed_constant(*operand)));
                 write!(f, "getelementptr inbounds ({pointee}, {operands})")
             }
-            Constant::BitCast(value) => write!(f, "bitcast ({} to {})", self.typed_constant(*value), self.ty(*ty)),
+            Constant::Cast(operator, value) => {
+                write!(f, "{} ({} to {})", keyword(operator), self.typed_constant(*value), self.ty(*ty))
+            }
         }
     }
 
@@ -212,12 +237,28 @@ impl Printer<'_> {
     }
 
     pub fn metadata(&self, id: MetadataId) -> impl Display {
-        from_fn(move |f| match id.index().map(|index| (&self.module.metadata.items[index], index)) {
+        from_fn(move |f| match self.module.metadata.get(id).zip(id.index()) {
             None => f.write_str("null"),
             Some((Metadata::String(text), _)) => write!(f, "!\"{}\"", escaped(text.as_bytes())),
             Some((Metadata::Value(value), _)) => self.typed_constant(*value).fmt(f),
             Some((_, index)) => write!(f, "!{}", self.node_numbers[index].unwrap_or_default()),
         })
+    }
+
+    fn debug_record(&self, code: u32, values: &[u32]) -> String {
+        let Some(kind) = DebugKind::from_code(code) else { return format!("!DINode(record: {code})") };
+        let fields =
+            debug_fields(code, values).filter(|((_, field), value)| *value != 0 || *field == DebugField::Position);
+        let fields = fields.map(|((name, field), value)| match field.target(value) {
+            Some(id) if let Some(Metadata::String(text)) = self.module.metadata.get(id) => {
+                format!("{name}: \"{}\"", escaped(text.as_bytes()))
+            }
+            Some(id) => format!("{name}: {}", self.metadata(id)),
+            None if field == DebugField::Flag => format!("{name}: true"),
+            None => format!("{name}: {value}"),
+        });
+        let distinct = if values.first().is_some_and(|first| first & 1 != 0) { "distinct " } else { "" };
+        format!("{distinct}!DI{kind:?}({})", fields.collect::<Vec<_>>().join(", "))
     }
 
     fn tuple(&self, operands: &[MetadataId]) -> impl Display {

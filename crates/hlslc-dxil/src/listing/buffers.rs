@@ -2,111 +2,69 @@
 
 use std::fmt::{self, Write};
 
-use hlslc_ir::ResourceForm;
-use hlslc_lang::layout::{LayoutRule, Layouts};
-use hlslc_lang::{ResourceClass, Type, TypeKind};
+use hlslc_interface::reflection::{Class, Kind, Member, Resource, Shape};
 
 use super::assembly::escaped;
-use crate::program::Program;
-use crate::resources::{BoundResource, Kind, layout_rule};
-use crate::symbols::is_reflected;
 
 /// The column in which offsets start.
 const OFFSET_COLUMN: usize = 53;
 
-struct Member<'a> {
-    name: &'a str,
-    ty: Type,
-    row_major: bool,
-    offset: u32,
-}
-
-struct DefinitionWriter<'a> {
-    program: &'a Program<'a>,
-    layouts: Layouts,
-    out: &'a mut String,
-}
-
-pub(super) fn write_definitions(program: &Program, out: &mut String) -> fmt::Result {
+pub(super) fn write_definitions(resources: &[Resource], out: &mut String) -> fmt::Result {
     writeln!(out, ";\n; Buffer Definitions:\n;")?;
-    let mut writer = DefinitionWriter { program, layouts: Layouts::default(), out };
-    program.resources.in_pipeline_order().try_for_each(|resource| writer.definition(resource))
+    for resource in resources {
+        let block = |members: &[Member]| {
+            let (name, members) = (resource.name.clone(), members.to_vec());
+            Member { type_name: name.clone(), name, shape: Shape::Struct, members, ..Member::default() }
+        };
+        let (heading, contents) = match (resource.kind, &resource.members[..]) {
+            (Kind::CBuffer, members) => ("cbuffer", block(members)),
+            (Kind::TBuffer, members) => ("tbuffer", block(members)),
+            (Kind::StructuredBuffer, [element]) => ("Resource bind info for", element.clone()),
+            _ => continue,
+        };
+        writeln!(out, "; {heading} {}\n; {{\n;", escaped(resource.name.as_bytes()))?;
+        write_member(&contents, 0, 3, out)?;
+        writeln!(out, " Size: {:>5}\n;\n; }}\n;", resource.size)?;
+    }
+    Ok(())
 }
 
-impl DefinitionWriter<'_> {
-    fn definition(&mut self, resource: &BoundResource) -> fmt::Result {
-        let (name, ty) = (&resource.binding.name[..], resource.properties.ty);
-        let (heading, member) = match resource.properties.kind {
-            Kind::CBuffer => ("cbuffer", name),
-            Kind::TBuffer => ("tbuffer", name),
-            Kind::StructuredBuffer => ("Resource bind info for", "$Element"),
-            _ => return Ok(()),
-        };
-        let form = self.program.module.resources[resource.source].form;
-        let rule = layout_rule(ty.kind, form);
-        let (member, size) =
-            (Member { name: member, ty: ty.element, row_major: ty.row_major, offset: 0 }, resource.properties.size);
-        writeln!(self.out, "; {heading} {}\n; {{\n;", escaped(name.as_bytes()))?;
-        if rule == LayoutRule::Rows && form != ResourceForm::Block {
-            writeln!(self.out, ";   struct {name}\n;   {{\n;")?;
-            self.member(&member, rule, 7)?;
-            writeln!(self.out, "\n;")?;
-            self.line(3, &format!("}} {name};"), 0)?;
-        } else {
-            self.member(&member, rule, 3)?;
+/// Leaves its last line open.
+fn write_member(member: &Member, start: u32, indent: usize, out: &mut String) -> fmt::Result {
+    let offset = start.saturating_add(member.offset);
+    let scalar = member.component.map_or("", |component| component.scalar(member.is_min_precision).name());
+    let mut declaration = match member.shape {
+        Shape::Scalar => scalar.to_owned(),
+        Shape::Vector { length } => format!("{scalar}{length}"),
+        Shape::Matrix { rows, columns, row_major } => {
+            format!("{}_major {scalar}{rows}x{columns}", if row_major { "row" } else { "column" })
         }
-        writeln!(self.out, " Size: {size:>5}\n;\n; }}\n;")
-    }
-
-    fn line(&mut self, indent: usize, declaration: &str, offset: u32) -> fmt::Result {
-        let width = OFFSET_COLUMN.saturating_sub(indent);
-        write!(self.out, ";{:indent$}{declaration:<width$}; Offset: {offset:>4}", "")
-    }
-
-    /// Leaves its last line open.
-    fn member(&mut self, member: &Member, rule: LayoutRule, indent: usize) -> fmt::Result {
-        let (types, names) = (&self.program.module.types, self.program.names);
-        let (mut ty, mut declarator) = (member.ty, member.name.to_owned());
-        while let Some((element, length)) = types.as_array(ty) {
-            write!(declarator, "[{}]", length.unwrap_or(0))?;
-            ty = element;
+        Shape::Struct => {
+            writeln!(out, ";{0:indent$}struct {1}\n;{0:indent$}{{\n;", "", escaped(member.type_name.as_bytes()))?;
+            member
+                .members
+                .iter()
+                .try_for_each(|field| write_member(field, offset, indent + 4, out).and_then(|()| writeln!(out)))?;
+            writeln!(out, ";")?;
+            "}".into()
         }
-        let TypeKind::Struct(id) = types.kind(ty) else {
-            let orientation = match (ty.is_matrix(), member.row_major) {
-                (false, _) => "",
-                (true, true) => "row_major ",
-                (true, false) => "column_major ",
-            };
-            return self.line(indent, &format!("{orientation}{ty:?} {declarator};"), member.offset);
-        };
-        writeln!(
-            self.out,
-            ";{0:indent$}struct {1}\n;{0:indent$}{{\n;",
-            "",
-            escaped(names[types.structs[id].name].as_bytes())
-        )?;
-        let offsets = self.layouts.of_struct(types, id, rule).offsets.clone();
-        for (field, offset) in
-            types.structs[id].fields.iter().zip(offsets).filter(|(field, _)| is_reflected(types, field))
-        {
-            let (name, offset) = (&names[field.declaration.name], member.offset.saturating_add(offset));
-            self.member(
-                &Member { name, ty: field.ty, row_major: field.is_row_major(), offset },
-                rule.inner(),
-                indent + 4,
-            )?;
-            writeln!(self.out)?;
-        }
-        writeln!(self.out, ";")?;
-        self.line(indent, &format!("}} {declarator};"), member.offset)
-    }
+    };
+    write!(declaration, " {}", escaped(member.name.as_bytes()))?;
+    member.array.iter().try_for_each(|length| write!(declaration, "[{length}]"))?;
+    let bit_fields = member.members.iter().filter(|_| member.shape == Shape::Scalar);
+    write!(
+        declaration,
+        "{};",
+        super::assembly::list(bit_fields.map(|bits| format!("{} : {}", escaped(bits.name.as_bytes()), bits.size)))
+    )?;
+    let width = OFFSET_COLUMN.saturating_sub(indent);
+    write!(out, ";{:indent$}{declaration:<width$}; Offset: {offset:>4}", "")
 }
 
-fn dimension(resource: &BoundResource) -> String {
-    let properties = resource.properties;
-    let name = match properties.kind {
+fn dimension(resource: &Resource) -> String {
+    let name = match resource.kind {
         Kind::Texture1D => "1d",
-        Kind::Texture2D => "2d",
+        Kind::Texture2D | Kind::SubpassInput => "2d",
         Kind::Texture2DMS => "2dMS",
         Kind::Texture3D => "3d",
         Kind::TextureCube => "cube",
@@ -115,8 +73,8 @@ fn dimension(resource: &BoundResource) -> String {
         Kind::Texture2DMSArray => "2darrayMS",
         Kind::TextureCubeArray => "cubearray",
         Kind::TypedBuffer => "buf",
-        Kind::RawBuffer | Kind::StructuredBuffer if properties.has_counter => "r/w+cnt",
-        Kind::RawBuffer | Kind::StructuredBuffer if properties.ty.is_writable() => "r/w",
+        Kind::RawBuffer | Kind::StructuredBuffer if resource.has_counter => "r/w+cnt",
+        Kind::RawBuffer | Kind::StructuredBuffer if resource.class == Class::UnorderedAccess => "r/w",
         Kind::RawBuffer | Kind::StructuredBuffer => "r/o",
         Kind::CBuffer | Kind::Sampler => "NA",
         Kind::TBuffer => "tbuffer",
@@ -124,34 +82,33 @@ fn dimension(resource: &BoundResource) -> String {
         Kind::FeedbackTexture2D => "fbtex2d",
         Kind::FeedbackTexture2DArray => "fbtex2darray",
     };
-    if properties.ty.samples > 0 { format!("{name}{}", properties.ty.samples) } else { name.into() }
+    if resource.samples > 0 { format!("{name}{}", resource.samples) } else { name.into() }
 }
 
-pub(super) fn write_bindings(program: &Program, out: &mut String) -> fmt::Result {
+pub(super) fn write_bindings(resources: &[Resource], out: &mut String) -> fmt::Result {
     writeln!(out, ";\n; Resource Bindings:\n;")?;
     writeln!(out, "; Name                                 Type  Format         Dim      ID      HLSL Bind  Count")?;
     writeln!(out, "; ------------------------------ ---------- ------- ----------- ------- -------------- ------")?;
-    for resource in program.resources.in_pipeline_order() {
-        let (class, prefix) = match resource.binding.class {
-            ResourceClass::Cbv => ("cbuffer", "cb"),
-            ResourceClass::Sampler => ("sampler", "s"),
-            ResourceClass::Srv => ("texture", "t"),
-            ResourceClass::Uav => ("UAV", "u"),
+    for (id, resource) in resources.chunk_by(|a, b| a.class == b.class).flat_map(|class| class.iter().enumerate()) {
+        let (class, prefix) = match resource.class {
+            Class::Sampler => ("sampler", "s"),
+            Class::ShaderResource => ("texture", "t"),
+            Class::UnorderedAccess => ("UAV", "u"),
+            _ => ("cbuffer", "cb"),
         };
-        let format = match resource.properties.kind {
-            Kind::CBuffer | Kind::Sampler => "NA".into(),
-            Kind::RawBuffer => "byte".into(),
-            Kind::StructuredBuffer => "struct".into(),
-            Kind::AccelerationStructure => "i32".into(),
-            _ => resource.properties.component_type().name(),
+        let format = match (resource.kind, resource.texel) {
+            (_, Some((component, _))) => format!("{component:?}").replace("norm", "norm_").to_ascii_lowercase(),
+            (Kind::RawBuffer, _) => "byte".into(),
+            (Kind::StructuredBuffer, _) => "struct".into(),
+            _ => "NA".into(),
         };
-        let bind = match resource.place() {
+        let bind = match [resource.space, resource.binding].map(|number| number.unwrap_or(u32::MAX)) {
             [0, register] => format!("{prefix}{register}"),
             [space, register] => format!("{prefix}{register},space{space}"),
         };
-        let (id, dimension) = (format!("{}{}", prefix.to_ascii_uppercase(), resource.id), dimension(resource));
-        let count = resource.binding.count.map_or("unbounded".into(), |count| count.to_string());
-        let name = escaped(resource.binding.name.as_bytes()).to_string();
+        let (id, dimension) = (format!("{}{id}", prefix.to_ascii_uppercase()), dimension(resource));
+        let count = resource.count.map_or("unbounded".into(), |count| count.to_string());
+        let name = escaped(resource.name.as_bytes()).to_string();
         writeln!(out, "; {name:<30} {class:>10} {format:>7} {dimension:>11} {id:>7} {bind:>14} {count:>5}")?;
     }
     writeln!(out, ";")

@@ -1,9 +1,11 @@
 //! A function's instructions as LLVM 3.7 assembly.
 
-use super::assembly::{Printer, list};
-use crate::llvm::{BinaryOperator, Body, Instruction, InstructionKind, TypeId, Value, ValueKind};
+use super::assembly::{Printer, keyword, list};
+use crate::llvm::{
+    BinaryOperator, Body, Instruction, InstructionKind, MetadataId, Predicate, TypeId, Value, ValueKind,
+};
 use crate::opcode::Opcode;
-use std::fmt::{self, Debug, Display, Write, from_fn};
+use std::fmt::{self, Display, Write, from_fn};
 
 /// Arguments, blocks and values are numbered from one sequence.
 struct BodyPrinter<'a> {
@@ -44,6 +46,19 @@ pub(super) fn write_body(printer: &Printer, body: &Body, out: &mut String) -> fm
             while let Some((_, kind, node)) = attachments.next_if(|item| item.0 as usize == position) {
                 write!(out, ", !{} {}", kind.name(), printer.metadata(*node))?;
             }
+            if let Some(Some(at)) = body.locations.get(position) {
+                write!(
+                    out,
+                    ", !dbg !DILocation(line: {}, column: {}, scope: {}",
+                    at.line,
+                    at.column,
+                    printer.metadata(at.scope)
+                )?;
+                if at.inlined_at != MetadataId::NULL {
+                    write!(out, ", inlinedAt: {}", printer.metadata(at.inlined_at))?;
+                }
+                write!(out, ") ; line:{} col:{}", at.line, at.column)?;
+            }
             if let Some(opcode) = this.opcode(instruction) {
                 let names: Vec<_> = opcode.class().parameters().map(|(_, name)| name).collect();
                 write!(out, "  ; {}({})", opcode.name(), names.join(","))?;
@@ -53,11 +68,6 @@ pub(super) fn write_body(printer: &Printer, body: &Body, out: &mut String) -> fm
         }
     }
     writeln!(out, "}}")
-}
-
-/// The operator enums are spelled as LLVM's keywords.
-fn keyword(operator: impl Debug) -> String {
-    format!("{operator:?}").to_ascii_lowercase()
 }
 
 impl BodyPrinter<'_> {
@@ -108,12 +118,14 @@ impl BodyPrinter<'_> {
             }
             InstructionKind::Binary { operator, .. } => write!(out, "{} {pair}", keyword(operator)),
             InstructionKind::Compare { predicate, fast } => {
-                let family = if module.type_in(self.body, operands[0]).is_float() { 'f' } else { 'i' };
+                let family = if (predicate as u32) < Predicate::Eq as u32 { 'f' } else { 'i' };
                 write!(out, "{family}cmp {}{} {pair}", fast_word(fast), keyword(predicate))
             }
             InstructionKind::Cast(operator) => write!(out, "{} {all} to {ty}", keyword(operator)),
             InstructionKind::Select => write!(out, "select {all}"),
             InstructionKind::ExtractValue(index) => write!(out, "extractvalue {all}, {index}"),
+            InstructionKind::InsertValue(index) => write!(out, "insertvalue {all}, {index}"),
+            InstructionKind::Shuffle => write!(out, "shufflevector {all}"),
             InstructionKind::ExtractElement => write!(out, "extractelement {all}"),
             InstructionKind::InsertElement => write!(out, "insertelement {all}"),
             InstructionKind::Call => {

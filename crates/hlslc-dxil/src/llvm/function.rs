@@ -1,6 +1,6 @@
 //! Function bodies: instructions in one array, with their operands in another.
 
-use super::{MetadataId, TypeId, Value, ValueKind};
+use super::{DebugLocation, MetadataId, TypeId, Value, ValueKind};
 
 /// A basic block's label. It can be jumped to before the block is placed.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -15,72 +15,27 @@ impl Block {
     }
 }
 
-/// Numbered as in bitcode, where floats share the signed operators.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum BinaryOperator {
-    Add,
-    Sub,
-    Mul,
-    UDiv,
-    SDiv,
-    URem,
-    SRem,
-    Shl,
-    LShr,
-    AShr,
-    And,
-    Or,
-    Xor,
+coded! {
+    /// Floats share the signed operators.
+    BinaryOperator { Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor }
 }
 
-/// Numbered as in bitcode.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum CastOperator {
-    Trunc,
-    ZExt,
-    SExt,
-    FpToUi,
-    FpToSi,
-    UiToFp,
-    SiToFp,
-    FpTrunc,
-    FpExt,
-    BitCast = 11,
+coded! {
+    CastOperator {
+        Trunc, ZExt, SExt, FpToUi, FpToSi, UiToFp, SiToFp, FpTrunc, FpExt, PtrToInt, IntToPtr, BitCast, AddrSpaceCast,
+    }
 }
 
-/// Numbered as in bitcode.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Predicate {
-    Oeq = 1,
-    Ogt,
-    Oge,
-    Olt,
-    Ole,
-    Une = 14,
-    Eq = 32,
-    Ne,
-    Ugt,
-    Uge,
-    Ult,
-    Ule,
-    Sgt,
-    Sge,
-    Slt,
-    Sle,
+coded! {
+    /// Those below 32 compare floats.
+    Predicate {
+        False, Oeq, Ogt, Oge, Olt, Ole, One, Ord, Uno, Ueq, FloatUgt, FloatUge, FloatUlt, FloatUle, Une, True,
+        Eq = 32, Ne, Ugt, Uge, Ult, Ule, Sgt, Sge, Slt, Sle,
+    }
 }
 
-/// Numbered as in bitcode.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum AtomicOperator {
-    Xchg,
-    Add,
-    And = 3,
-    Or = 5,
-    Xor,
-    Max,
-    Min,
-    UMax,
-    UMin,
+coded! {
+    AtomicOperator { Xchg, Add, Sub, And, Nand, Or, Xor, Max, Min, UMax, UMin }
 }
 
 /// What an instruction does. Each comment lists its operands.
@@ -102,6 +57,10 @@ pub enum InstructionKind {
     Select,
     /// Aggregate.
     ExtractValue(u8),
+    /// Aggregate, value. Only DXC writes this and the next.
+    InsertValue(u8),
+    /// Two vectors, mask.
+    Shuffle,
     /// Vector, index.
     ExtractElement,
     /// Vector, element, index.
@@ -181,6 +140,8 @@ pub struct Body {
     pub instructions: Vec<Instruction>,
     /// By instruction position, in rising order.
     pub attachments: Vec<(u32, Attachment, MetadataId)>,
+    /// By instruction position. Empty without debug information.
+    pub locations: Vec<Option<DebugLocation>>,
     operands: Vec<Value>,
     /// Each label's position among the placed blocks.
     positions: Vec<u32>,
@@ -194,6 +155,7 @@ impl Body {
             parameters,
             instructions: Vec::with_capacity(expected_instructions),
             attachments: Vec::new(),
+            locations: Vec::new(),
             operands: Vec::with_capacity(expected_instructions * 3),
             positions: vec![0],
             block_count: 1,

@@ -3,6 +3,7 @@
 use super::{Module, TypeId, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::borrow::Cow;
 
 /// A piece of metadata's position plus one, as bitcode refers to it; or `null`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -23,17 +24,26 @@ pub enum Metadata {
     Node(SmallVec<[MetadataId; 6]>),
     /// A node that equals no other. Its first operand is itself.
     Distinct(SmallVec<[MetadataId; 6]>),
+    /// A record of debug information as bitcode has it. [`super::DebugKind`] knows the fields of some.
+    Debug {
+        code: u32,
+        fields: SmallVec<[u32; 6]>,
+    },
 }
 
 /// A module's metadata. The validator refuses a node that nothing uses, so add only what will be named or attached.
 #[derive(Default)]
 pub struct MetadataTable {
     pub items: Vec<Metadata>,
-    pub named: Vec<(&'static str, SmallVec<[MetadataId; 2]>)>,
+    pub named: Vec<(Cow<'static, str>, SmallVec<[MetadataId; 2]>)>,
     ids: FxHashMap<Metadata, MetadataId>,
 }
 
 impl MetadataTable {
+    pub fn get(&self, id: MetadataId) -> Option<&Metadata> {
+        self.items.get(id.index()?)
+    }
+
     fn intern(&mut self, item: Metadata) -> MetadataId {
         if self.items.is_empty() {
             self.items.reserve(112);
@@ -99,7 +109,7 @@ impl Module {
         id
     }
 
-    pub fn name_metadata(&mut self, name: &'static str, nodes: &[MetadataId]) {
-        self.metadata.named.push((name, nodes.into()));
+    pub fn name_metadata(&mut self, name: impl Into<Cow<'static, str>>, nodes: &[MetadataId]) {
+        self.metadata.named.push((name.into(), nodes.into()));
     }
 }

@@ -1,10 +1,28 @@
 //! A compact in-memory LLVM 3.7 module: the subset that DXIL uses, from which bitcode and listing are written.
 
+/// Defines an enum that is numbered as in bitcode.
+macro_rules! coded {
+    ($(#[$attribute:meta])* $name:ident { $($variant:ident $(= $code:literal)?),* $(,)? }) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+        pub enum $name { $($variant $(= $code)?),* }
+
+        impl $name {
+            pub fn from_code(code: impl Into<u64>) -> Option<Self> {
+                let code = code.into();
+                [$(Self::$variant),*].into_iter().find(|variant| *variant as u64 == code)
+            }
+        }
+    };
+}
+
+mod debug;
 mod function;
 mod metadata;
 mod types;
 mod values;
 
+pub use debug::{DebugField, DebugKind, DebugLocation};
 pub use function::{
     AtomicOperator, Attachment, BinaryOperator, Block, Body, CastOperator, Instruction, InstructionKind, Predicate,
 };
@@ -64,7 +82,7 @@ pub enum Linkage {
 pub struct Attributes {
     pub flags: AttributeFlags,
     /// Keys and values; a key alone has an empty value.
-    pub strings: Vec<(&'static str, &'static str)>,
+    pub strings: Vec<(String, String)>,
 }
 
 bitflags::bitflags! {

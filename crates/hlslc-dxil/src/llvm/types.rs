@@ -41,11 +41,8 @@ const SCALARS: [Type; 9] = [
     Type::Double,
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum AddressSpace {
-    Default = 0,
-    GroupShared = 3,
-    NodeRecord = 6,
+coded! {
+    AddressSpace { Default, Device, ConstantBuffer, GroupShared, Generic, ImmediateConstants, NodeRecord }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -54,6 +51,8 @@ pub enum Type {
     Half,
     Float,
     Double,
+    /// Of the arguments of calls that describe variables.
+    Metadata,
     Integer(u8),
     Pointer(TypeId, AddressSpace),
     Array(TypeId, u32),
@@ -101,6 +100,25 @@ impl Types {
             self.types.push(ty.clone());
             TypeId(self.types.len() as u32 - 1)
         })
+    }
+
+    pub fn integer(&mut self, width: u8) -> TypeId {
+        let scalar = SCALARS.iter().position(|scalar| *scalar == Type::Integer(width));
+        scalar.map_or_else(|| self.intern(Type::Integer(width)), |index| TypeId(index as u32))
+    }
+
+    pub fn metadata(&mut self) -> TypeId {
+        self.intern(Type::Metadata)
+    }
+
+    /// The lengths of nested arrays, outermost first, and what they hold.
+    pub fn without_arrays(&self, mut ty: TypeId) -> (Vec<u32>, TypeId) {
+        let mut lengths = Vec::new();
+        while let Type::Array(element, length) = self[ty] {
+            lengths.push(length);
+            ty = element;
+        }
+        (lengths, ty)
     }
 
     pub fn pointer(&mut self, pointee: TypeId, space: AddressSpace) -> TypeId {

@@ -1,6 +1,6 @@
 //! References to values, and interned constants.
 
-use super::{Module, Type, TypeId};
+use super::{CastOperator, Module, Type, TypeId};
 use smallvec::SmallVec;
 
 /// A reference to a value: its kind and its position among the values of that kind.
@@ -56,7 +56,7 @@ pub enum Constant {
     Data(Box<[u64]>),
     /// `getelementptr inbounds` of a constant pointer, which comes first, and constant indices.
     ElementPointer(SmallVec<[Value; 4]>),
-    BitCast(Value),
+    Cast(CastOperator, Value),
 }
 
 impl Module {

@@ -1,5 +1,6 @@
 //! `dx.typeAnnotations` and `dx.dxrPayloadAnnotations`: what LLVM's types do not say of HLSL's.
 
+use hlslc_interface::reflection::ComponentType;
 use hlslc_ir::{ParameterRole, ResourceForm};
 use hlslc_lang::layout::{LayoutRule, Layouts};
 use hlslc_lang::{
@@ -9,7 +10,6 @@ use hlslc_lang::{
 use rustc_hash::FxHashSet;
 
 use super::{Purpose, Tagged, tags};
-use crate::component::ComponentType;
 use crate::llvm::{self, MetadataId, TypeId};
 use crate::program::Routine;
 use crate::resources::BoundResource;
@@ -19,7 +19,7 @@ tags!(FieldTag { Matrix = 2, Offset = 3, Name = 6, Component = 7, Used = 9, BitF
 tags!(PayloadTag { Access = 0 });
 
 /// The first operand of a node of `dx.typeAnnotations`.
-enum AnnotationKind {
+pub enum AnnotationKind {
     Structs,
     Functions,
 }

@@ -1,12 +1,12 @@
 //! `dx.entryPoints`: each entry point's signatures and properties.
 
+use hlslc_interface::reflection::ComponentType;
 use hlslc_interface::signature::{SignatureElement, SignatureKind, Signatures};
 use hlslc_lang::{NodeLaunch, Stage};
 use hlslc_source::{Name, Names};
 use smallvec::SmallVec;
 
 use super::{Summary, Tagged, tags};
-use crate::component::ComponentType;
 use crate::flags::ShaderFlags;
 use crate::llvm::{self, MetadataId, TypeId};
 use crate::program::RoutineRole;

@@ -10,9 +10,12 @@ use crate::flags::ShaderFlags;
 use crate::llvm::{self, MetadataId, TypeId};
 use crate::symbols::Symbols;
 use crate::view_id::Dependencies;
+pub use annotations::{AnnotationKind, FieldTag};
+pub use entries::{ElementTag, EntryTag};
+pub use resources::ViewTag;
 
 /// Drivers need some `llvm.ident`.
-const PRODUCER: &str = concat!("hlslc ", env!("CARGO_PKG_VERSION"));
+pub const PRODUCER: &str = concat!("hlslc ", env!("CARGO_PKG_VERSION"));
 
 /// What the metadata says beside the program's declarations.
 pub struct Summary<'a> {
@@ -58,14 +61,14 @@ impl Tagged {
     }
 }
 
-trait Tag {
+pub trait Tag {
     fn number(self) -> u32;
 }
 
 /// Defines the tags of one kind of list.
 macro_rules! tags {
     ($name:ident { $($tag:ident = $number:literal),* $(,)? }) => {
-        enum $name { $($tag = $number),* }
+        pub enum $name { $($tag = $number),* }
 
         impl super::Tag for $name {
             fn number(self) -> u32 {

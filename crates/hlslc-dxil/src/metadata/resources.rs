@@ -1,10 +1,10 @@
 //! `dx.resources`: a list of records for each class.
 
+use hlslc_interface::reflection::ComponentType;
 use hlslc_lang::{ResourceClass, ResourceKind};
 use smallvec::SmallVec;
 
 use super::{Tagged, tags};
-use crate::component::ComponentType;
 use crate::llvm::MetadataId;
 use crate::resources::{BoundResource, Kind};
 use crate::symbols::Symbols;

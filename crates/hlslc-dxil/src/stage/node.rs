@@ -1,5 +1,6 @@
 //! The inputs and outputs of a work graph's nodes.
 
+use hlslc_interface::reflection::ComponentType;
 use hlslc_interface::semantic::SystemValue;
 use hlslc_ir::{Entry, Module};
 use hlslc_lang::layout::{LayoutRule, Layouts};
@@ -7,7 +8,6 @@ use hlslc_lang::{Declaration, NodeKind, NodeLaunch, Normalization, Qualifiers, S
 use hlslc_source::{Location, Name, Names};
 
 use super::EntryInterface;
-use crate::component::ComponentType;
 use crate::messages::Error;
 
 bitflags::bitflags! {

@@ -59,7 +59,8 @@ impl SignatureElement {
 }
 
 /// Numbered as in DXIL.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Interpolation {
     Undefined,
     Constant,
@@ -72,6 +73,11 @@ pub enum Interpolation {
 }
 
 impl Interpolation {
+    pub const ALL: [Interpolation; 8] = {
+        use Interpolation::*;
+        [Undefined, Constant, Linear, Centroid, NoPerspective, NoPerspectiveCentroid, Sample, NoPerspectiveSample]
+    };
+
     pub fn from_qualifiers(qualifiers: Qualifiers) -> Interpolation {
         let has = |qualifier| qualifiers.intersects(qualifier);
         let mode = match () {

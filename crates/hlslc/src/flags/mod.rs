@@ -36,6 +36,8 @@ pub enum Action {
     Preprocess,
     /// `-M`
     ListDependencies,
+    /// `-dumpbin`
+    Inspect,
     Help,
     Version,
 }
@@ -58,6 +60,10 @@ pub struct OutputPaths {
     pub preprocessed: Option<String>,
     /// `-Frs`
     pub root_signature: Option<String>,
+    /// `-Fre`
+    pub reflection_blob: Option<String>,
+    /// `--reflect-json`
+    pub reflection_json: Option<String>,
     /// `-MF`
     pub dependencies: Option<String>,
     /// `-MD`
@@ -105,6 +111,10 @@ impl CommandLine {
         let mut rest = &expanded[..];
         while let Some(argument) = rest.split_off_first() {
             line.read(argument, &mut rest, files).map_err(FlagError)?;
+        }
+        if line.options.debug_info {
+            expanded.retain(|argument| Some(argument) != line.input.as_ref());
+            line.options.dxil.recorded_arguments = expanded;
         }
         line.complete().map_err(FlagError)?;
         Ok(line)
@@ -160,9 +170,15 @@ impl CommandLine {
             let debug = &mut options.spirv.debug;
             (debug.files, debug.source, debug.lines) = (true, true, true);
         }
-        let OutputPaths { object, listing, header, root_signature, .. } = &self.outputs;
-        options.listing = listing.is_some() || object.is_none() && header.is_none() && root_signature.is_none();
+        let OutputPaths { object, listing, header, root_signature, reflection_blob, reflection_json, .. } =
+            &self.outputs;
+        let others = [object, header, root_signature, reflection_blob, reflection_json];
+        options.listing = listing.is_some() || others.iter().all(|path| path.is_none());
+        options.dxil.separate_reflection = reflection_blob.is_some() || reflection_json.is_some();
         match self.action {
+            Action::Compile if reflection_blob.is_some() && options.target != Target::Dxil => {
+                Err("-Fre is only for DXIL; --reflect-json serves both targets".to_owned())
+            }
             Action::Compile if !self.has_profile => Err("no profile is given; add one, such as -T ps_6_0".to_owned()),
             Action::Compile | Action::Preprocess | Action::ListDependencies if self.has_profile => options.check(),
             _ => Ok(()),

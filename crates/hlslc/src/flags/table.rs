@@ -78,6 +78,10 @@ const OUTPUT: &[Flag] = flags! {
     JoinedOrSeparate "Vn", "NAME", "Name of that array (default: g_ and the entry point)", |c, v| c.outputs.header_variable = Some(v[0].into());
     JoinedOrSeparate "Fe", "FILE", "Write errors and warnings", |c, v| c.outputs.diagnostics = Some(v[0].into());
     Separate "Frs", "FILE", "Write the root signature", |c, v| c.outputs.root_signature = Some(v[0].into());
+    Separate "Fre", "FILE", "Write DXC's reflection blob", |c, v| c.outputs.reflection_blob = Some(v[0].into());
+    Separate "reflect-json", "FILE", "Write resources and signatures as JSON, for either target", |c, v| c.outputs.reflection_json = Some(v[0].into());
+    JoinedOrSeparate "Fd", "FILE", "Write the PDB; in FOLDER/ it is named by the shader's hash", |c, v| c.options.dxil.pdb_path = Some(v[0].into());
+    Separate "dumpbin", "", "Read an object in place of a source, and list it", |c, _| c.action = Action::Inspect;
     Separate "P", "", "Only preprocess, to -Fi or standard output", |c, _| c.action = Action::Preprocess;
     JoinedOrSeparate "Fi", "FILE", "Write the result of -P", |c, v| c.outputs.preprocessed = Some(v[0].into());
     Separate "M", "", "Only list the files read, as a rule for Make or Ninja", |c, _| c.action = Action::ListDependencies;
@@ -157,6 +161,7 @@ const DXIL: &[Flag] = flags! {
     Separate "Qstrip_rootsignature", "", "Leave out the root signature", |c, _| c.options.dxil.strip_root_signature = true;
     Separate "Qembed_debug", "", "Put debug information in the container", |c, _| c.options.dxil.embed_debug = true;
     Separate "Qstrip_debug", "", "Leave it out", |c, _| c.options.dxil.strip_debug = true;
+    Separate "Zs", "", "Make debug information for the PDB only", |c, _| (c.options.debug_info, c.options.dxil.strip_debug) = (true, true);
     Separate "Zss", "", "Hash the source as well as the program", |c, _| c.options.dxil.hash_source = true;
     Separate "Zsb", "", "Hash only the program (default)", |c, _| c.options.dxil.hash_source = false;
 };
@@ -198,6 +203,7 @@ const SPIRV: &[Flag] = flags! {
 const NO_EFFECT: &[Flag] = flags! {
     Separate "Vd", "", "No validator is run, and containers are always signed", |_, _| {};
     Separate "nologo" | "Qunused-arguments" | "all-warnings" | "fdiagnostics-show-option", "", "This is how messages are anyway", |_, _| {};
+    Separate "Qsource_in_debug_module", "", "The source is always there", |_, _| {};
     Separate "Qstrip_priv", "", "Containers have no private part", |_, _| {};
     Separate "enable_unbounded_descriptor_tables", "", "They are always enabled", |_, _| {};
     Separate "disable-lifetime-markers" | "enable-lifetime-markers", "", "There are no lifetime markers", |_, _| {};
@@ -205,8 +211,8 @@ const NO_EFFECT: &[Flag] = flags! {
 };
 
 /// DXC's other flags, which are refused by name.
-pub const REFUSED: &str = "Cc Fd Fre Fsh Lx Ni No Oconfig Odump Po Qpdb_in_private Qsource_in_debug_module Zs ast-dump \
-    ast-dump-implicit binding-table-define decl-global-cb dumpbin encoding external external-fn extract-entry-uniforms \
+pub const REFUSED: &str = "Cc Fsh Lx Ni No Oconfig Odump Po Qpdb_in_private ast-dump \
+    ast-dump-implicit binding-table-define decl-global-cb encoding external external-fn extract-entry-uniforms \
     extractrootsignature fcgl fdisable-loc-tracking fnew-inlining-behavior force-zero-store-lifetimes fspv-max-id \
     fspv-print-all fspv-use-descriptor-heap ftime-trace getprivate global-extern-by-default \
     ignore-opt-semdefs ignore-semdef import-binding-table keep-user-macro line-directive link matchUAVs \

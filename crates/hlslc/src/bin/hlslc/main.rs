@@ -65,8 +65,11 @@ fn run(line: &CommandLine) -> Result<ExitCode, String> {
 fn translate(line: &CommandLine) -> Result<ExitCode, String> {
     show(&line.warnings, line.diagnostic_format, line.color);
     let input = line.input.as_deref().ok_or("no input file is given; --help explains the command")?;
-    let source = Disk.read(input.as_ref()).map_err(|error| format!("cannot read '{input}': {error}"))?;
-    let output = translator(line.action)(input, source, &line.options, &Disk);
+    let unreadable = |error| format!("cannot read '{input}': {error}");
+    let output = match line.action {
+        Action::Inspect => inspect(input, std::fs::read(input).map_err(unreadable)?, &line.options)?,
+        action => translator(action)(input, Disk.read(input.as_ref()).map_err(unreadable)?, &line.options, &Disk),
+    };
     for path in output.files_read.iter().skip(1).filter(|_| line.show_includes) {
         _ = writeln!(std::io::stderr(), "Opening file [{path}]");
     }
@@ -81,6 +84,17 @@ fn translate(line: &CommandLine) -> Result<ExitCode, String> {
     results::add(line, &output, &mut files)?;
     files.commit()?;
     Ok(if output.has_errors() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// Presents a finished object as if it had been compiled now.
+fn inspect(path: &str, object: Vec<u8>, options: &Options) -> Result<Output, String> {
+    let mut output = Output::default();
+    if options.listing {
+        let not_an_object = || format!("'{path}' is neither a DXIL program nor a SPIR-V module, or is damaged");
+        output.text = Some(hlslc::disassemble(&object).ok_or_else(not_an_object)?);
+    }
+    (output.object, output.files_read) = (Some(object), vec![path.to_owned()]);
+    Ok(output)
 }
 
 fn show(diagnostics: &[Diagnostic], format: DiagnosticFormat, color: Option<bool>) {

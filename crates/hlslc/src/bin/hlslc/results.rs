@@ -10,7 +10,15 @@ use crate::write::Outputs;
 /// The paths that the command line names for its main results, the most important first.
 pub fn paths(line: &CommandLine) -> impl Iterator<Item = &str> {
     let paths = &line.outputs;
-    let all = [&paths.object, &paths.header, &paths.listing, &paths.preprocessed, &paths.root_signature];
+    let all = [
+        &paths.object,
+        &paths.header,
+        &paths.listing,
+        &paths.preprocessed,
+        &paths.root_signature,
+        &paths.reflection_blob,
+        &paths.reflection_json,
+    ];
     all.into_iter().flatten().map(String::as_str)
 }
 
@@ -40,6 +48,17 @@ pub fn add(line: &CommandLine, output: &Output, files: &mut Outputs) -> Result<(
     let Some(object) = &output.object else { return Ok(()) };
     if let Some(path) = &named.root_signature {
         files.add(path, output.root_signature.as_ref().ok_or("-Frs: the shader has no root signature")?)?;
+    }
+    if let Some((path, blob)) = named.reflection_blob.as_ref().zip(output.reflection_blob.as_ref()) {
+        files.add(path, blob)?;
+    }
+    if let Some(path) = &named.reflection_json {
+        let reflection = output.reflect().ok_or("--reflect-json: the object cannot be reflected")?;
+        files.add(path, format!("{:#}\n", serde_json::json!(reflection)).as_bytes())?;
+    }
+    if let Some(path) = &line.options.dxil.pdb_path {
+        let (name, pdb) = output.pdb.as_ref().ok_or("-Fd: only DXIL that is compiled with -Zi has a PDB")?;
+        files.add(&if path == name { name.clone() } else { format!("{path}{name}") }, pdb)?;
     }
     if let Some(path) = &named.header {
         let variable = named.header_variable.clone().unwrap_or_else(|| format!("g_{}", line.options.entry));
