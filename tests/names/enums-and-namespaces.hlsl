@@ -14,6 +14,8 @@ namespace paint {
     }
 }
 
+enum Mask { None, All = 0xffffffff };
+
 using paint::Hue;
 typedef paint::Flags Flags;
 
@@ -23,4 +25,5 @@ void main() {
     Out[0] = weigh(paint::Wet | paint::Thick); // expect: 30
     Out[1] = (uint)Hue::Green + Flags::Matt; // expect: 9
     Out[2] = code(Hue::Green); // expect: 2
+    Out[3] = All >> 28; // expect: 15
 }

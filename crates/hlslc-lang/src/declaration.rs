@@ -30,6 +30,11 @@ impl Declaration {
         self.annotations.get_or_insert_with(|| Box::new(Annotations::NONE))
     }
 
+    /// What an error about the declaration's attributes points at.
+    pub fn attribute_location(&self) -> Location {
+        self.annotations().first_attribute.or(self.location)
+    }
+
     pub fn is(&self, qualifiers: Qualifiers) -> bool {
         self.qualifiers.intersects(qualifiers)
     }
@@ -103,6 +108,8 @@ bitflags! {
 pub struct Annotations {
     /// Those that apply to the profile being compiled. A struct can have one for each class.
     pub registers: Vec<Register>,
+    /// Where the first attribute stands.
+    pub first_attribute: Location,
     /// `packoffset`, or `register(cN)` on a member of `$Globals`, in bytes.
     pub pack_offset: Option<u32>,
     /// `vk::binding`: the binding and the set.
@@ -130,6 +137,7 @@ pub struct Annotations {
 impl Annotations {
     pub const NONE: Annotations = Annotations {
         registers: Vec::new(),
+        first_attribute: Location::NONE,
         pack_offset: None,
         binding: None,
         counter_binding: None,

@@ -2,7 +2,7 @@
 
 use crate::Options;
 use crate::declare::{DeferredConstant, Enumeration, Overload, OverloadSet, Record, RecordId, Routine};
-use crate::entry::BarrierUse;
+use crate::entry::Restriction;
 use crate::limits::{MAX_DEPENDENCY_DEPTH, MAX_ERRORS, MAX_EXPRESSIONS, MAX_NESTING};
 use crate::messages::Message;
 use crate::scope::{ScopeId, Symbols};
@@ -86,7 +86,7 @@ pub(crate) struct Checker<'a> {
     pub open_statements: Vec<StmtId>,
     /// The initialisers of `const` local vectors, matrices and aggregates.
     pub local_values: FxHashMap<LocalId, ExprId>,
-    pub barriers: Vec<BarrierUse>,
+    pub restrictions: Vec<Restriction>,
     pub member_templates: FxHashSet<Name>,
     pub method_rows: FxHashMap<Name, &'static [Intrinsic]>,
     /// What each `vk::integral_constant` and `vk::Literal` type stands for.
@@ -133,7 +133,7 @@ impl<'a> Checker<'a> {
             global_calls: Vec::new(),
             open_statements: Vec::new(),
             local_values: FxHashMap::default(),
-            barriers: Vec::new(),
+            restrictions: Vec::new(),
             member_templates: FxHashSet::default(),
             method_rows: FxHashMap::default(),
             inline_operands: FxHashMap::default(),

@@ -27,11 +27,13 @@ impl Checker<'_> {
         self.context = Context { function: Some(function), owner: Owner::Body, ..self.context };
         for index in 0..self.program.functions[function].parameters.len() {
             let local = self.program.functions[function].parameters[index];
+            self.complete(self.program.locals[local].ty);
             let declaration = &self.program.locals[local].declaration;
             if !declaration.name.is_empty() {
                 self.declare(declaration.name, declaration.location, Entity::Local(local));
             }
         }
+        self.complete(self.program.functions[function].result);
         let (errors, location) = (self.diagnostics.error_count(), self.here());
         let first_expression = self.program.expressions.len();
         let statements = self.collect(Self::braced_statements)?;

@@ -65,7 +65,7 @@ impl<P: Pass> Rewriter<'_, '_, P> {
         let markers = source.body.regions[region];
         let limit = match markers.hint {
             _ if self.rewriting.unrolling == Unrolling::Never => return false,
-            Hint::Unroll(Some(most @ 1..)) if !self.options.is_vulkan => most,
+            Hint::Unroll(Some(most @ 1..)) if !self.options.is_vulkan => most.min(MAX_COUNTED),
             Hint::Unroll(_) => MAX_COUNTED,
             Hint::Loop => return false,
             _ if !self.options.optimize => return false,

@@ -85,8 +85,12 @@ impl Checker<'_> {
         let is_bound = matches!(subject, Subject::Uniform | Subject::BufferMember | Subject::Buffer { .. });
         let needs_binding = matches!(name, "vk::binding" | "vk::counter_binding" | "vk::push_constant");
         if (needs_binding || matches!(name, "vk::constant_id" | "vk::input_attachment_index")) && !is_bound {
-            return self.fail(attribute.location, Message::AttributeNeedsGlobal(attribute.name));
+            // On a global, it is the `static` that is amiss.
+            let location = if subject == Subject::Static { declaration.location } else { attribute.location };
+            return self.fail(location, Message::AttributeNeedsGlobal(attribute.name));
         }
+        let first = &mut declaration.annotations_mut().first_attribute;
+        *first = first.or(attribute.location);
         declaration.qualifiers |= match name {
             "vk::push_constant" => Qualifiers::PUSH_CONSTANT,
             "vk::shader_record_nv" => Qualifiers::SHADER_RECORD_NV,

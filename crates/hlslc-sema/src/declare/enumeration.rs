@@ -37,7 +37,10 @@ impl Checker<'_> {
             if !self.enumerations[id as usize].values.is_empty() {
                 return self.fail(location, Message::Redefinition(name));
             }
-            self.enumerators(id as usize, ty, underlying, enumerators)?;
+            self.read_enumerators(id as usize, ty, underlying, enumerators)?;
+            let ty = if written.underlying.is_none() && !written.scoped { self.widened(ty, name) } else { ty };
+            self.declare_enumerators(id as usize, ty, enumerators);
+            return Ok(ty);
         }
         Ok(ty)
     }
@@ -66,34 +69,60 @@ impl Checker<'_> {
         Ok(ty)
     }
 
-    fn enumerators(&mut self, id: usize, ty: Type, underlying: Scalar, enumerators: List<Enumerator>) -> Result<()> {
-        let Enumeration { scope, is_scoped, .. } = self.enumerations[id];
+    fn read_enumerators(
+        &mut self,
+        id: usize,
+        ty: Type,
+        underlying: Scalar,
+        enumerators: List<Enumerator>,
+    ) -> Result<()> {
         // Up to the closing brace, the enumerators are plain numbers.
         let earlier = self.symbols.add_scope(Some(self.context.scope), ScopeKind::Enumeration, Name::EMPTY);
         let inside = Context { scope: earlier, ..self.context };
         let mut next = 0;
         for enumerator in enumerators.iter() {
-            let Enumerator { name, location, value } = self.tree[enumerator];
+            let Enumerator { name, value, .. } = self.tree[enumerator];
             if let Some(value) = value {
                 next = self.within(inside, |checker| checker.constant_integer(value))?;
             }
-            let constant = Constant::from_int(underlying, next);
-            self.symbols.bind(earlier, name, Entity::Constant(constant, Type::scalar(underlying)), 0);
-            self.symbols.bind(scope, name, Entity::Constant(constant, ty), 0);
-            if !is_scoped {
-                self.declare(name, location, Entity::Constant(constant, ty));
-            }
-            self.enumerations[id].values.push(constant.to_int());
+            let own = if underlying == Scalar::I32 && next > i32::MAX.into() { Scalar::U32 } else { underlying };
+            self.symbols.bind(earlier, name, Entity::Constant(Constant::from_int(own, next), Type::scalar(own)), 0);
+            self.symbols.bind(
+                self.enumerations[id].scope,
+                name,
+                Entity::Constant(Constant::from_int(underlying, next), ty),
+                0,
+            );
+            self.enumerations[id].values.push(next);
             next = next.wrapping_add(1);
         }
         Ok(())
     }
 
-    /// Whether a type, or its arrays' element, is an enum with no stated type and no negative value.
-    pub(super) fn is_unsigned_enum(&self, ty: Type) -> bool {
-        let TypeKind::Enum { id, .. } = self.kind(self.program.types.innermost(ty)) else { return false };
-        let Enumeration { is_fixed, values, .. } = &self.enumerations[id as usize];
-        !is_fixed && values.iter().all(|value| *value >= 0)
+    /// An enum that names no underlying type is unsigned if its values need that.
+    fn widened(&mut self, ty: Type, own_name: Name) -> Type {
+        let TypeKind::Enum { id, name, .. } = self.kind(ty) else { return ty };
+        let values = &self.enumerations[id as usize].values;
+        if values.iter().any(|&value| value < 0) || values.iter().all(|&value| value <= i32::MAX.into()) {
+            return ty;
+        }
+        let unsigned = self.program.types.intern(TypeKind::Enum { id, name, underlying: Scalar::U32 });
+        self.bind(own_name, Entity::Type(unsigned.into()));
+        unsigned
+    }
+
+    fn declare_enumerators(&mut self, id: usize, ty: Type, enumerators: List<Enumerator>) {
+        let Enumeration { scope, is_scoped, .. } = self.enumerations[id];
+        let underlying = self.arithmetic_type(ty).element();
+        for (index, enumerator) in enumerators.iter().enumerate() {
+            let Enumerator { name, location, .. } = self.tree[enumerator];
+            let constant = Constant::from_int(underlying, self.enumerations[id].values[index]);
+            self.enumerations[id].values[index] = constant.to_int();
+            self.symbols.bind(scope, name, Entity::Constant(constant, ty), 0);
+            if !is_scoped {
+                self.declare(name, location, Entity::Constant(constant, ty));
+            }
+        }
     }
 
     /// An enum's underlying type; any other type as it is.
@@ -103,6 +132,13 @@ impl Checker<'_> {
             false if let TypeKind::Enum { underlying, .. } = self.kind(ty) => Type::scalar(underlying),
             _ => ty,
         }
+    }
+
+    /// Whether a type, or its arrays' element, is an enum with no stated type and no negative value.
+    pub(super) fn is_unsigned_enum(&self, ty: Type) -> bool {
+        let TypeKind::Enum { id, .. } = self.kind(self.program.types.innermost(ty)) else { return false };
+        let Enumeration { is_fixed, values, .. } = &self.enumerations[id as usize];
+        !is_fixed && values.iter().all(|value| *value >= 0)
     }
 
     pub fn is_scoped_enum(&self, ty: Type) -> bool {

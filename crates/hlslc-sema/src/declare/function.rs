@@ -140,7 +140,7 @@ impl Checker<'_> {
         let added = OverloadId::push(&mut self.overloads, overload);
         set.members.push(added);
         let is_wanted = set.read_count > 0
-            || !self.context.in_template && self.is_always_checked(name.location)
+            || self.is_always_checked(name.location)
             || self.options.profile.stage == Stage::Library && self.may_be_exported(head);
         if is_wanted {
             self.read_signatures(id);

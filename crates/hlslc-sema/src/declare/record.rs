@@ -142,8 +142,11 @@ impl Checker<'_> {
         let Some(range) = written.definition else { return false };
         for attribute in self.tree[written.attributes].to_vec() {
             let name = self.attribute_name(&attribute);
-            if name.is_some_and(|name| !matches!(name.as_str(), "raypayload" | "nodetrackrwinputsharing")) {
-                self.unknown_attribute(&attribute);
+            if name.is_some_and(|name| {
+                attribute.namespace.is_none()
+                    && !matches!(name.as_str(), "raypayload" | "nodetrackrwinputsharing" | "maybe_unused" | "nodiscard")
+            }) {
+                self.report(attribute.location, Message::StructAttribute(attribute.name));
             }
         }
         let has =

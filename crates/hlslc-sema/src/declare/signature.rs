@@ -121,6 +121,10 @@ impl Checker<'_> {
         if let Some(Object::String | Object::Heap { .. }) = self.as_object(ty) {
             return self.fail(location, Message::NotPassable(ty));
         }
+        if self.context.in_template && ty != Type::VOID {
+            // Completing an instance here could go on forever; the body and the calls do it.
+            return Ok(());
+        }
         let is_open = !self.complete(ty) && self.record_scope(ty).is_some();
         let is_value = !self.program.types.contains_resource(ty);
         if must_be_defined && !is_open && is_value { self.require_copyable(ty, location) } else { Ok(()) }

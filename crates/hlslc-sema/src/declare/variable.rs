@@ -248,7 +248,7 @@ impl Checker<'_> {
         } else {
             return Ok(());
         };
-        self.fail(declaration.location, Message::Unavailable(declaration.name, problem))
+        self.fail(declaration.attribute_location(), Message::Unavailable(declaration.name, problem))
     }
 
     fn check_specialization_constant(

@@ -1,11 +1,11 @@
 //! Entry points and exports: finding them, checking their attributes, and checking the bodies that they reach.
 
-mod barrier;
 mod clip_planes;
 mod parameters;
+mod restriction;
 
-pub(crate) use barrier::BarrierUse;
 pub(crate) use clip_planes::PLANE;
+pub(crate) use restriction::Restriction;
 
 use crate::checker::Checker;
 use crate::limits::MAX_DEPENDENCY_DEPTH;
@@ -59,7 +59,7 @@ impl Checker<'_> {
             self.reach(callee, &mut visits);
         }
         self.check_waiting_bodies();
-        self.check_barriers();
+        self.check_restrictions();
         self.check_hull_calls();
     }
 
@@ -78,10 +78,10 @@ impl Checker<'_> {
     fn check_hull_calls(&mut self) {
         let pairs =
             self.program.entries.iter().filter_map(|entry| Some((entry.function, entry.patch_constant_function?)));
-        for (first, second) in pairs.flat_map(|(hull, patch)| [(hull, patch), (patch, hull)]).collect::<Vec<_>>() {
-            if self.reached_from(first).contains(&second) {
-                let [caller, callee] = [first, second].map(|function| &self.program.functions[function].declaration);
-                self.report(callee.location, Message::HullPhasesCall(caller.name, callee.name));
+        for (hull, patch) in pairs.collect::<Vec<_>>() {
+            if self.reached_from(hull).contains(&patch) || self.reached_from(patch).contains(&hull) {
+                let [hull, patch] = [hull, patch].map(|function| &self.program.functions[function].declaration);
+                self.report(hull.location, Message::HullPhasesCall(hull.name, patch.name));
             }
         }
     }

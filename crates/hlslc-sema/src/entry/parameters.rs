@@ -11,6 +11,14 @@ const MAX_MESH_OUTPUTS: u32 = 256;
 impl Checker<'_> {
     pub(super) fn check_parameters(&mut self, entry: &Entry) -> Result<()> {
         self.check_threads(entry)?;
+        if let Some(shared) =
+            self.parameters_of(entry.function).iter().find(|it| it.declaration.is(Qualifiers::REFERENCE))
+        {
+            return self.fail(
+                shared.declaration.location,
+                Message::EntryParameter(shared.declaration.name, "cannot be 'groupshared'"),
+            );
+        }
         match (entry.stage, entry.patch_constant_function) {
             (Stage::Mesh, _) => self.check_mesh(entry),
             (Stage::Hull, Some(patch_function)) => self.check_patches(entry, patch_function),

@@ -383,7 +383,6 @@ impl Checker<'_> {
             Operation::AttributeAtVertex if self.options.spirv && self.is_interpolated(operands[0]) => {
                 "needs an input that is 'nointerpolation'"
             }
-            Operation::Barrier => return self.note_barrier(operands[0], operands[1], call.name.location),
             Operation::AddUint64 if !matches!(first.lanes(), 2 | 4) => "takes 'uint2' or 'uint4'",
             Operation::GatherRaw
                 if self
@@ -394,7 +393,7 @@ impl Checker<'_> {
             {
                 "needs a texture of unsigned scalars"
             }
-            _ => return Ok(()),
+            _ => return self.note_restrictions(row, operands, call.name),
         };
         self.fail(call.name.location, Message::Unavailable(call.name.name, problem))
     }

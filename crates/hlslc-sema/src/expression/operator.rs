@@ -247,7 +247,13 @@ impl Checker<'_> {
             Some(first)
         } else if left.is_numeric() && right.is_numeric() {
             let shape = common_shape(left.shape(), right.shape());
-            shape.map(|shape| Type::numeric(common_scalar(left.element(), right.element()), shape))
+            let scalar = match (left.element(), right.element()) {
+                (Scalar::Half32, other) | (other, Scalar::Half32) if other.plain() == Scalar::MinFloat => {
+                    Scalar::Half32
+                }
+                (left, right) => common_scalar(left, right),
+            };
+            shape.map(|shape| Type::numeric(scalar, shape))
         } else {
             let takes = |to, from| !is_heap(to) && self.conversion_cost(from, to).is_some();
             [(first, second), (second, first)].into_iter().find(|&(to, from)| takes(to, from)).map(|(to, _)| to)

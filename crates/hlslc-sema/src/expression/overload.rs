@@ -82,6 +82,9 @@ impl Checker<'_> {
         } else {
             (self.overloads[overload.index()].function?, None)
         };
+        for index in 0..self.program.functions[function].parameters.len() {
+            self.complete(self.program.locals[self.program.functions[function].parameters[index]].ty);
+        }
         let is_const = self.routines[function].is_const;
         let const_differs = call.object.map_or(is_const, |object| self.why_read_only(object).is_some() != is_const);
         let score =

@@ -285,11 +285,16 @@ impl<'a> Collector<'a> {
         interpolation: Qualifiers,
     ) -> Result<usize, (Location, Message<'a>)> {
         let blame = |message| (declaration.location, message);
+        let blame_attribute = |message| (declaration.attribute_location(), message);
         let value = SystemValue::from_name(semantic.name);
         let value = value.ok_or((semantic.location, Message::UnknownSystemValue(semantic.written)))?;
         let built_in = match declaration.annotations().built_in {
-            Some(_) if declaration.annotations().location.is_some() => return Err(blame(Message::BuiltInWithLocation)),
-            Some(name) => Some(built_in::named(&self.names[name], site.point, &self.module.types, ty).map_err(blame)?),
+            Some(_) if declaration.annotations().location.is_some() => {
+                return Err(blame_attribute(Message::BuiltInWithLocation));
+            }
+            Some(name) => {
+                Some(built_in::named(&self.names[name], site.point, &self.module.types, ty).map_err(blame_attribute)?)
+            }
             None if value.role(site.point).is_none() => {
                 return Err(blame(Message::MisplacedSemantic(semantic.written, site.point)));
             }
