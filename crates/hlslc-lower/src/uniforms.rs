@@ -3,7 +3,8 @@
 use cranelift_entity::EntityRef;
 use hlslc_ir::{Module, Op, Resource, ResourceForm, ResourceId, Value, Values};
 use hlslc_lang::{
-    Access, Declaration, Field, Qualifiers, Register, ResourceClass, ResourceKind, ResourceType, Struct, Type, TypeKind,
+    Access, Declaration, Field, Object, Qualifiers, Register, ResourceClass, ResourceKind, ResourceType, Struct, Type,
+    TypeKind,
 };
 use hlslc_sema::tree::{self, GlobalKind};
 use rustc_hash::FxHashMap;
@@ -22,7 +23,7 @@ struct Fields<'a> {
     path: String,
     used_registers: [u32; 4],
     used_bindings: u32,
-    /// For Vulkan, one register on a struct of textures and samplers numbers them all, whatever their classes.
+    /// For Vulkan, the first register on a struct of images and samplers numbers them all, whatever their classes.
     has_one_range: bool,
 }
 
@@ -75,11 +76,17 @@ impl Unit<'_> {
             (resource.source_type, resource.block) = (global.ty, block.and_then(|_| blocks.get(&block).copied()));
         } else if module.types.contains_resource(ty) {
             let path = self.names.text(declaration.name).to_owned();
-            let is_writable = |kind| matches!(kind, TypeKind::Resource(resource) if resource.is_writable());
-            let has_one_range = self.options.is_vulkan
-                && data.is_none()
-                && declaration.annotations().registers.len() == 1
-                && !module.types.contains(ty, &is_writable);
+            use ResourceKind::{ConstantBuffer, RawBuffer, StructuredBuffer, TextureBuffer};
+            let is_buffer = |kind| {
+                matches!(
+                    kind,
+                    TypeKind::Resource(ResourceType {
+                        kind: ConstantBuffer | RawBuffer | StructuredBuffer | TextureBuffer,
+                        ..
+                    })
+                )
+            };
+            let has_one_range = self.options.is_vulkan && data.is_none() && !module.types.contains(ty, &is_buffer);
             let mut fields =
                 Fields { owner: declaration, path, used_registers: [0; 4], used_bindings: 0, has_one_range };
             self.declare_fields(&mut fields, ty, declaration.qualifiers, module);
@@ -89,8 +96,9 @@ impl Unit<'_> {
 
     fn has_data(&self, ty: Type, module: &Module) -> bool {
         let types = &module.types;
-        types.contains(ty, &|kind| matches!(kind, TypeKind::Numeric(..)))
-            || (types.is_aggregate(ty) && !types.contains_resource(ty))
+        types.contains(ty, &|kind| {
+            matches!(kind, TypeKind::Numeric(..) | TypeKind::Object(Object::BufferPointer { .. } | Object::Inline(_)))
+        }) || (types.is_aggregate(ty) && !types.contains_resource(ty))
     }
 
     fn declare_fields(&mut self, fields: &mut Fields<'_>, ty: Type, qualifiers: Qualifiers, module: &mut Module) {
@@ -119,6 +127,7 @@ impl Unit<'_> {
             let field = module.types.as_struct(ty).map(|definition| &definition.fields[index as usize]);
             fields.path.push('.');
             match field {
+                Some(field) if field.is_base && self.options.is_vulkan => fields.path += &index.to_string(),
                 Some(field) if field.is_base => {
                     fields.path += module.types.as_struct(member).map_or("", |base| self.names.text(base.name));
                 }
@@ -144,6 +153,9 @@ impl Fields<'_> {
             }
             annotations.binding =
                 annotations.binding.map(|(binding, set)| (binding.saturating_add(self.used_bindings), set));
+            if self.has_one_range {
+                annotations.registers.truncate(1);
+            }
             annotations.registers.retain(|register| {
                 register.slot.is_none_or(|(letter, _)| self.has_one_range || letter == class.letter())
             });

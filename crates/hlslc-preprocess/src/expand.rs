@@ -383,7 +383,10 @@ impl Preprocessor<'_> {
                 let path = self.sources.position(token.location).map_or("", |position| position.path);
                 Token { kind: TokenKind::String, name: self.names.intern(&quote(path)), ..token }
             }
-            Builtin::HasFeature => truth(token, false),
+            Builtin::HasFeature => truth(
+                token,
+                self.output.get(floor).is_some_and(|name| self.options.features.contains(&name.spelling(self.names))),
+            ),
             Builtin::HasInclude => {
                 let name = self.computed_header_name(operand, token.location)?;
                 truth(token, self.find_include(&name, token.location)?.is_some())

@@ -35,6 +35,8 @@ pub struct Options<'a> {
     pub ignore_line_directives: bool,
     /// Expands the operands of `##` before pasting them, as FXC does.
     pub legacy_macro_expansion: bool,
+    /// What `__has_feature` is true for.
+    pub features: &'a [&'a str],
     /// Keeps every pragma as a token, for [`print`].
     pub keep_pragmas: bool,
     /// A macro to expand after the last line, for `-rootsig-define`.

@@ -18,7 +18,7 @@ pub enum Builtin {
     Counter,
     IncludeLevel,
     HasInclude,
-    /// Clang's tests for features and attributes, which are all false in HLSL.
+    /// Clang's tests for features and attributes.
     HasFeature,
     PragmaOperator,
 }

@@ -20,7 +20,7 @@ pub fn texel_shape(types: &Types, resource: ResourceType) -> (Scalar, u32) {
 /// The format that a storage image's texel type suggests.
 pub fn suggested(types: &Types, resource: ResourceType) -> ImageFormat {
     let (scalar, lanes) = texel_shape(types, resource);
-    let formats = match scalar {
+    let formats = match if scalar == Scalar::Half32 { scalar } else { scalar.erased() } {
         _ if !resource.is_writable() => return Unknown,
         Scalar::F32 => [R32f, Rg32f, Rgba32f],
         Scalar::I32 => [R32i, Rg32i, Rgba32i],

@@ -96,6 +96,7 @@ impl Session<'_> {
             include_folders: &self.options.include_folders,
             ignore_line_directives: self.options.ignore_line_directives,
             legacy_macro_expansion: self.options.legacy_macro_expansion,
+            features: if self.options.target == Target::Spirv { &["hlsl_vk_buffer_pointer"] } else { &[] },
             keep_pragmas: matches!(goal, Goal::PreprocessedText),
             final_macro: self.options.root_signature_macro(),
             only_bodies_for: (!needs_all_bodies).then_some(&self.options.entry),

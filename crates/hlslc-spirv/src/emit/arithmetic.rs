@@ -2,7 +2,7 @@
 
 use hlslc_ir::Value;
 use hlslc_lang::{Operation, Scalar, Type};
-use spirv::{Decoration, GlslStd450Op as Glsl, Op};
+use spirv::{Capability, Decoration, GlslStd450Op as Glsl, Op, PackedVectorFormat};
 
 use super::Emitter;
 use super::types::native;
@@ -133,6 +133,14 @@ impl Emitter<'_> {
             Operation::Select => return Some(self.select(ty, operands)),
             Operation::Multiply if scalar.is_float() && ty.lanes() > 1 => {
                 self.multiply_floats(ty, operands[0], operands[1])
+            }
+            Operation::Dot4AddI8 | Operation::Dot4AddU8 => {
+                self.require(Capability::DotProduct);
+                self.require(Capability::DotProductInput4x8BitPacked);
+                let ids = self.ids(operands);
+                let op = if operation == Operation::Dot4AddI8 { Op::SDot } else { Op::UDot };
+                let product = self.emit(op, ty, &[ids[0], ids[1], PackedVectorFormat::PackedVectorFormat4x8Bit as u32]);
+                self.emit(Op::IAdd, ty, &[ids[2], product])
             }
             Operation::MatrixMultiply => {
                 let op = match (from.is_matrix(), self.type_of(operands[1]).is_matrix()) {

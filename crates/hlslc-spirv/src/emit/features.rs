@@ -30,6 +30,7 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u32)> {
         ShaderNonUniform | RuntimeDescriptorArray => ("SPV_EXT_descriptor_indexing", 5),
         VulkanMemoryModel => ("SPV_KHR_vulkan_memory_model", 5),
         PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", 5),
+        DotProduct | DotProductInput4x8BitPacked => ("SPV_KHR_integer_dot_product", 6),
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", 6),
         SampleMaskPostDepthCoverage => ("SPV_KHR_post_depth_coverage", NEVER),
         StencilExportEXT => ("SPV_EXT_shader_stencil_export", NEVER),
@@ -62,7 +63,6 @@ fn least_environment(capability: Capability) -> Option<(&'static str, Environmen
         | Capability::GroupNonUniformBallot
         | Capability::GroupNonUniformShuffle
         | Capability::GroupNonUniformQuad
-        | Capability::QuadControlKHR
         | Capability::GroupNonUniformPartitionedEXT => Some(("a wave operation", Environment::Vulkan1_1)),
         Capability::RayTracingKHR => Some(("ray tracing", Environment::Vulkan1_1Spirv1_4)),
         Capability::MeshShadingEXT => Some(("SPV_EXT_mesh_shader", Environment::Vulkan1_1Spirv1_4)),

@@ -27,6 +27,8 @@ pub struct FunctionState {
     pub loop_merge: Option<[u32; 3]>,
     /// The `if`s that are left from inside another region.
     pub left_from_within: FxHashSet<RegionId>,
+    /// The roots of the places in which something undefined has been stored.
+    pub left_undefined: FxHashSet<Value>,
     /// The reads of textures whose residency is asked for, with the id of that status.
     pub statuses: FxHashMap<Value, Id>,
     /// The outermost instruction around the first use of a rasterizer-ordered view.

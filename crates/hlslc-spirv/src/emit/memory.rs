@@ -233,6 +233,10 @@ impl Emitter<'_> {
     }
 
     pub(super) fn store_place(&mut self, place: Value, value: Value) {
+        // One store of an undefined value is enough to keep a variable written.
+        if self.module.constants.is_undefined(value) && !self.function.left_undefined.insert(self.body.root(place)) {
+            return;
+        }
         self.check_can_be_chosen(self.type_of(value));
         let (value, pointer) = (self.id(value), self.addressed(place));
         self.store(&pointer, value);

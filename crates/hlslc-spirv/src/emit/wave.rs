@@ -162,7 +162,7 @@ impl Emitter<'_> {
     }
 
     fn quad_vote(&mut self, is_all: bool, condition: Id) -> Id {
-        if self.options.allows("SPV_KHR_quad_control") {
+        if self.options.allows("SPV_KHR_quad_control") && self.minor_version() >= 3 {
             self.require(Capability::QuadControlKHR);
             self.prefer_quads();
             return self.emit(

@@ -70,7 +70,10 @@ impl Target for Vulkan<'_> {
             All | Any => operands[0].is_vector() && operands[0].element() == Scalar::Bool && operands[0].lanes() > 1,
             Mad | Sign | Lerp | Step | SmoothStep | Fmod => is_float(&operands[0]),
             IsFinite | IsNormal | Ldexp | Log10 | Rcp | Mantissa | Exponent | Dst | Lit | ColorToBytes | Msad4 => false,
-            AddUint64 | Dot2Add | Dot4AddI8 | Dot4AddU8 | Pack | PackClampSigned | PackClampUnsigned | Unpack => false,
+            Dot4AddI8 | Dot4AddU8 => {
+                self.options.environment.minor_version() >= 6 || self.options.allows("SPV_KHR_integer_dot_product")
+            }
+            AddUint64 | Dot2Add | Pack | PackClampSigned | PackClampUnsigned | Unpack => false,
             _ => true,
         }
     }
