@@ -33,6 +33,8 @@ pub struct CommonOptions {
     pub default_set: u32,
     /// `-pack-optimized`
     pub pack_signatures: bool,
+    /// `-Od`
+    pub is_unoptimized: bool,
     /// `-Gis`
     pub ieee_strict: bool,
     /// `-denorm`: whether denormal numbers are kept, if that is said.

@@ -163,6 +163,7 @@ impl Session<'_> {
             model_minor: options.profile.model.0,
             default_set: options.auto_binding_space.unwrap_or(0),
             ieee_strict: options.ieee_strict,
+            is_unoptimized: !options.optimize,
             pack_signatures: options.dxil.pack_optimized,
             keeps_denormals: (options.denormals != Denormals::Any).then_some(options.denormals == Denormals::Preserve),
         };

@@ -1,7 +1,7 @@
 //! Entry points: their execution modes and their interfaces.
 
 use hlslc_interface::semantic::{SystemValue, split_index};
-use hlslc_ir::{Entry, Origin, ResourceId, Space};
+use hlslc_ir::{Entry, Module, Origin, ResourceId, Space};
 use hlslc_lang::{Domain, Object, OutputTopology, Partitioning, Qualifiers, Stage, Topology, Type, TypeKind};
 
 use rustc_hash::FxHashSet;
@@ -70,26 +70,26 @@ impl Emitter<'_> {
     /// Outputs and ray payloads are there even if nothing uses them, and flags can keep more.
     fn add_unused_variables(&mut self, index: usize) {
         let (module, options) = (self.module, self.options);
+        let keeps_all = self.common.is_unoptimized && !passes_resources(module);
+        let keeps_interface = keeps_all || options.preserve_interface;
         for variable in self.stage.list.iter().filter(|variable| variable.entry == index) {
-            if variable.is_output || options.preserve_interface && variable.built_in != Some(BuiltIn::HelperInvocation)
-            {
+            if variable.is_output || keeps_interface && variable.built_in != Some(BuiltIn::HelperInvocation) {
                 self.global_pointer(variable.global);
             }
         }
         for &global in &module.entries[index].main.variables {
             let space = module.globals[global].space;
-            if space == Space::RayPayload
-                || options.preserve_interface && !matches!(space, Space::Input | Space::Output)
-            {
+            if space == Space::RayPayload || keeps_interface && !matches!(space, Space::Input | Space::Output) {
                 self.global_pointer(global);
             }
         }
-        if !(options.preserve_bindings || options.preserve_interface && self.minor_version() >= 4) {
+        if !(keeps_all || options.preserve_bindings || options.preserve_interface && self.minor_version() >= 4) {
             return;
         }
-        for (id, resource) in
-            module.resources.iter().filter(|&(id, _)| self.bindings.get(Descriptor::Resource(id)).is_some())
-        {
+        for (id, resource) in module.resources.iter().filter(|&(id, resource)| {
+            self.bindings.get(Descriptor::Resource(id)).is_some()
+                || keeps_all && resource.declaration.is(Qualifiers::PUSH_CONSTANT)
+        }) {
             let count = module.types.flat_length(resource.ty).filter(|_| is_flattened(module, resource, options));
             for element in (0..count.unwrap_or(1)).map(|element| count.map(|_| element)) {
                 self.resource_variable(id, element);
@@ -369,4 +369,10 @@ impl Emitter<'_> {
         self.mode(mode, &[]);
         self.code.push(Op::BeginInvocationInterlockEXT, &[]);
     }
+}
+
+/// At `-Od`, DXC leaves out what is unused only if it must rewrite the code, as it must for a resource in a call.
+fn passes_resources(module: &Module) -> bool {
+    let mut types = module.functions.values().flat_map(|it| it.parameters.iter().map(|it| it.ty).chain([it.result]));
+    types.any(|ty| module.types.contains_resource(ty))
 }

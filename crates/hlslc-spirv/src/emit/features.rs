@@ -116,7 +116,12 @@ impl Emitter<'_> {
     }
 
     pub(super) fn require_inline(&mut self, requirements: &InlineRequirements) {
-        requirements.capabilities.iter().for_each(|&capability| self.add_capability(capability));
+        // These come with the types that need them, if the module has any.
+        let widths = [Capability::Int8, Capability::Int16, Capability::Int64, Capability::Float16, Capability::Float64]
+            .map(|it| it as u32);
+        for &capability in requirements.capabilities.iter().filter(|capability| !widths.contains(capability)) {
+            self.add_capability(capability);
+        }
         requirements.extensions.iter().for_each(|name| self.add_extension(name));
     }
 

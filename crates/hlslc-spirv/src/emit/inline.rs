@@ -111,6 +111,10 @@ impl Emitter<'_> {
         let inline = &self.module.inline_types[index as usize];
         self.require_inline(&inline.requirements);
         let operands = self.inline_operands(&inline.operands, layout);
+        if let (Some(op @ (Op::TypeInt | Op::TypeFloat)), Some(&bits)) = (Op::from_u32(inline.opcode), operands.first())
+        {
+            self.require_width(op == Op::TypeFloat, bits);
+        }
         // An array without a stride is the same type as one that the compiler makes.
         let no_stride = (inline.opcode == Op::TypeArray as u32).then_some(0);
         let (id, is_new) =

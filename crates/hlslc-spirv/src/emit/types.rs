@@ -109,17 +109,22 @@ impl Emitter<'_> {
                 None => self.out.unique_type(Op::TypeVector, &[element, ty.lanes()]),
             };
         }
-        match (scalar.is_float(), scalar.bits()) {
-            (true, 16) => self.require(Capability::Float16),
-            (true, 64) => self.require(Capability::Float64),
-            (false, 16) => self.require(Capability::Int16),
-            (false, 64) => self.require(Capability::Int64),
-            _ => {}
-        }
+        self.require_width(scalar.is_float(), scalar.bits());
         match scalar {
             Scalar::Bool => self.out.unique_type(Op::TypeBool, &[]),
             _ if scalar.is_float() => self.out.unique_type(Op::TypeFloat, &[scalar.bits()]),
             _ => self.out.unique_type(Op::TypeInt, &[scalar.bits(), scalar.is_signed().into()]),
+        }
+    }
+
+    pub(super) fn require_width(&mut self, is_float: bool, bits: u32) {
+        match (is_float, bits) {
+            (true, 16) => self.require(Capability::Float16),
+            (true, 64) => self.require(Capability::Float64),
+            (false, 8) => self.require(Capability::Int8),
+            (false, 16) => self.require(Capability::Int16),
+            (false, 64) => self.require(Capability::Int64),
+            _ => {}
         }
     }
 
