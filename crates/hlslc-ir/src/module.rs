@@ -5,6 +5,7 @@ use hlslc_lang::{
     Declaration, EntryAttributes, InlineInstruction, InlineType, ResourceType, Stage, Subobject, Type, Types,
 };
 use hlslc_source::{Diagnostics, Location, Name};
+use rustc_hash::FxHashMap;
 
 use crate::{Body, Constants, Origin, Value};
 
@@ -26,6 +27,7 @@ pub struct Module {
     /// Whether `precise` has yet to spread, so that only exact rules may run.
     pub has_pending_precise: bool,
     calls: Vec<Origin>,
+    tables: FxHashMap<Value, GlobalId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -195,6 +197,14 @@ impl Module {
             Value::NONE => Type::VOID,
             _ => self.constants.ty(value),
         }
+    }
+
+    /// The global that holds a constant array, for indexing at run time.
+    pub fn table(&mut self, contents: Value, location: Location) -> GlobalId {
+        *self.tables.entry(contents).or_insert_with(|| {
+            let (declaration, ty) = (Declaration::new(Name::EMPTY, location), self.constants.ty(contents));
+            self.globals.push(Global { declaration, ty, space: Space::Constant, initializer: contents })
+        })
     }
 
     pub fn add_call_site(&mut self, call: Origin) -> CallSite {

@@ -112,7 +112,8 @@ impl Lowerer<'_, '_> {
         }
         if passing == Passing::Value {
             let value = self.read(source);
-            return self.convert(value, ty);
+            // An unsized parameter takes an array of any size as it is.
+            return if self.b.module.types.flat_length(ty).is_some() { self.convert(value, ty) } else { value };
         }
         let variable = self.b.variable(ty);
         // An `out` argument keeps its value on paths that don't write it, where that is free. Shaders rely on it.

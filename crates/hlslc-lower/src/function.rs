@@ -7,7 +7,7 @@ use hlslc_source::{Diagnostics, Location, Name};
 
 use crate::Unit;
 use crate::lvalue::{Lvalue, Root};
-use crate::writes::Writes;
+use crate::writes::{Code, Writes};
 
 #[derive(Clone, Copy, Default)]
 pub enum Progress {
@@ -180,7 +180,7 @@ pub fn synthetic(declaration: &Declaration, result: Type, body: Body) -> ir::Fun
 
 impl Lowerer<'_, '_> {
     fn function_body(&mut self, source: &tree::Function, function: &ir::Function, body: tree::StmtId) -> Value {
-        self.writes.scan_statement(self.program, body);
+        self.writes.scan_statement(Code { program: self.program, types: &self.b.module.types }, body);
         for &local in &self.writes.locals {
             self.unit.locals[local].is_written = true;
         }

@@ -1,9 +1,8 @@
 //! The pass that leaves no arrays or structs as values, and no merges of resources.
 
-use hlslc_ir::{Body, Builder, Global, GlobalId, Module, Op, Space, Value, Values};
-use hlslc_lang::{Declaration, Effect, Operation, Type};
-use hlslc_source::{Diagnostics, Name};
-use rustc_hash::FxHashMap;
+use hlslc_ir::{Body, Builder, Module, Op, Space, Value, Values};
+use hlslc_lang::{Effect, Operation, Type};
+use hlslc_source::Diagnostics;
 
 use crate::flatten::Memory;
 use crate::handles::{Handles, Range};
@@ -13,24 +12,22 @@ use crate::rewrite::Pass;
 pub struct Split<'a> {
     handles: Handles,
     memory: &'a mut Memory,
-    tables: FxHashMap<Value, GlobalId>,
 }
 
 impl<'a> Split<'a> {
     pub fn new(module: &Module, body: &Body, memory: &'a mut Memory, diagnostics: &mut Diagnostics) -> Split<'a> {
         let handles = Handles::new(module, body);
-        for (value, inst) in body.iter().filter(|(_, inst)| inst.op.effect() != Effect::Pure || inst.op.is_place()) {
+        for (value, inst) in body.iter().filter(|(_, inst)| takes_resources(inst.op)) {
             for &operand in body.operands(value).iter().filter(|operand| !operand.is_none()) {
-                let is_resource = || module.types.as_resource(module.ty(body, operand)).is_some();
                 if operand.is_instruction() && handles.range(operand) == Range::Several {
                     module.report(diagnostics, inst.origin, messages::AMBIGUOUS_RESOURCE);
-                } else if operand.is_constant() && is_resource() && !matches!(inst.op, Op::Store | Op::Return) {
+                } else if operand.is_constant() && module.types.as_resource(module.constants.ty(operand)).is_some() {
                     module.report(diagnostics, inst.origin, messages::UNDEFINED_RESOURCE);
                 }
             }
         }
         memory.enter(body);
-        Split { handles, memory, tables: FxHashMap::default() }
+        Split { handles, memory }
     }
 
     fn load(&mut self, b: &mut Builder<'_>, place: Value) -> Value {
@@ -63,7 +60,7 @@ impl<'a> Split<'a> {
     /// Indexes a value at run time.
     fn index(&mut self, b: &mut Builder<'_>, source: Value, whole: Value, index: Value) -> Value {
         let ty = b.ty(whole);
-        if ty.is_vector() && !self.memory.flattens() {
+        if b.is_undefined(whole) || (ty.is_vector() && !self.memory.flattens()) {
             return b.extract_at(whole, index);
         }
         if matches!(b.body.op(whole), Op::Handle(_)) {
@@ -77,17 +74,8 @@ impl<'a> Split<'a> {
                 self.select(b, source, is_chosen, member, chosen)
             });
         }
-        let array = if whole.is_constant() {
-            let table = *self.tables.entry(whole).or_insert_with(|| {
-                let declaration = Declaration::new(Name::EMPTY, b.origin.location);
-                b.module.globals.push(Global { declaration, ty, space: Space::Constant, initializer: whole })
-            });
-            b.emit(Op::Global(table), ty, &[])
-        } else {
-            let variable = self.memory.variable(b, Value::NONE, ty);
-            self.store(b, variable, whole);
-            variable
-        };
+        let array = self.memory.variable(b, Value::NONE, ty);
+        self.store(b, array, whole);
         let element = b.access_at(array, index);
         self.load(b, element)
     }
@@ -150,6 +138,13 @@ impl Pass for Split<'_> {
             Range::One(op) => Some((op, self.handles.is_non_uniform(phi))),
             _ => None,
         }
+    }
+}
+
+fn takes_resources(op: Op) -> bool {
+    match op {
+        Op::Do(operation) => operation.effect() != Effect::Pure,
+        _ => matches!(op, Op::Contents | Op::Element | Op::Bytes { .. } | Op::Texel | Op::Call(_)),
     }
 }
 

@@ -5,6 +5,7 @@
 use hlslc_lang::{Constant, Operation, Scalar, Type, constant};
 use smallvec::SmallVec;
 
+use super::bits::width;
 use crate::{Builder, Op, Value};
 use Operation::*;
 
@@ -58,7 +59,7 @@ impl Builder<'_> {
     }
 
     /// The number in every lane of a constant.
-    fn uniform(&self, value: Value) -> Option<Constant> {
+    pub(super) fn uniform(&self, value: Value) -> Option<Constant> {
         self.module.constants.as_splat(value)
     }
 
@@ -68,7 +69,7 @@ impl Builder<'_> {
 
     /// The operands, if `operation` makes the value.
     fn operands_if<const N: usize>(&self, value: Value, operation: Operation) -> Option<[Value; N]> {
-        let is_match = self.body.op(value) == Op::Do(operation);
+        let is_match = matches!(self.body.op(value), Op::Do(own) if own == operation);
         if is_match { self.body.operands(value).try_into().ok() } else { None }
     }
 
@@ -172,6 +173,11 @@ impl Builder<'_> {
     }
 
     fn simplify_binary(&mut self, operation: Operation, ty: Type, left: Value, right: Value) -> Option<Value> {
+        if !ty.is_scalar()
+            && let Some(value) = self.simplify_splats(operation, ty, left, right)
+        {
+            return Some(value);
+        }
         if operation.is_comparison() {
             return self.simplify_comparison(operation, ty, left, right);
         }
@@ -202,6 +208,39 @@ impl Builder<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The scalar in every lane of a vector.
+    fn splatted(&mut self, value: Value) -> Option<Value> {
+        if let Some(constant) = self.uniform(value) {
+            return Some(self.constant(constant));
+        }
+        let (first, rest) =
+            (matches!(self.body.op(value), Op::Compose)).then(|| self.body.operands(value))?.split_first()?;
+        (rest.iter().all(|lane| lane == first) && self.ty(value).is_vector()).then_some(*first)
+    }
+
+    /// Combines scalars before they are spread over a vector.
+    fn simplify_splats(&mut self, operation: Operation, ty: Type, left: Value, right: Value) -> Option<Value> {
+        let (vector, scalar) = match (self.splatted(left), self.splatted(right)) {
+            (Some(left), Some(right)) => {
+                let lane = self.apply(operation, Type::scalar(ty.element()), &[left, right]);
+                return Some(self.splat(ty, lane));
+            }
+            (Some(scalar), None) => (right, scalar),
+            (None, scalar) => (left, scalar?),
+        };
+        // The product of two halves overflows too easily.
+        if operation != Multiply || ty.element() != Scalar::F32 || !self.is_fast(ty) {
+            return None;
+        }
+        let [one, other] = self.loose_operands(vector, Multiply)?;
+        let (inner, factor) =
+            self.splatted(other).map(|factor| (one, factor)).or_else(|| Some((other, self.splatted(one)?)))?;
+        let product = self.multiply(factor, scalar);
+        let is_safe = !product.is_constant() || self.is_ordinary(product);
+        let factors = self.splat(ty, product);
+        is_safe.then(|| self.multiply(inner, factors))
     }
 
     fn simplify_with_constant(&mut self, operation: Operation, ty: Type, left: Value, right: Value) -> Option<Value> {
@@ -238,7 +277,7 @@ impl Builder<'_> {
 
     /// Whether every lane is a constant that is neither zero, tiny, infinite nor NaN.
     fn is_ordinary(&mut self, value: Value) -> bool {
-        let least = if self.ty(value).element().bits() == 16 || self.ty(value).element().is_min_precision() {
+        let ordinary = if self.ty(value).element().bits() == 16 || self.ty(value).element().is_min_precision() {
             6.2e-5..=65504.0
         } else {
             f64::from(f32::MIN_POSITIVE)..=f64::from(f32::MAX)
@@ -247,7 +286,7 @@ impl Builder<'_> {
             && self
                 .lanes(value)
                 .iter()
-                .all(|&lane| self.as_scalar(lane).is_some_and(|lane| least.contains(&lane.to_float().abs())))
+                .all(|&lane| self.as_scalar(lane).is_some_and(|lane| ordinary.contains(&lane.to_float().abs())))
     }
 
     fn simplify_with_number(
@@ -276,8 +315,17 @@ impl Builder<'_> {
             Remainder if value == 1.0 && scalar.is_integer() => self.int(ty, 0),
             Divide if scalar.is_unsigned() => self.binary_with(ShiftRight, left, power?.into()),
             Remainder if scalar.is_unsigned() && power.is_some() => self.binary_with(And, left, number.to_int() - 1),
-            And if self.possible_bits(left, 3) & !number.bits == 0 => left,
-            And if self.possible_bits(left, 3) & number.bits == 0 => self.int(ty, 0),
+            And => match self.possible_bits(left) {
+                bits if bits & !number.bits == 0 => left,
+                bits if bits & number.bits == 0 => self.int(ty, 0),
+                _ => self.without_unused_half(left, number.bits).map(|half| self.and(half, right))?,
+            },
+            ShiftRight if self.possible_bits(left).unbounded_shr(number.bits as u32) == 0 => self.int(ty, 0),
+            ShiftRight
+                if let Some(half) = self.without_unused_half(left, u64::MAX.unbounded_shl(number.bits as u32)) =>
+            {
+                self.binary(ShiftRight, half, right)
+            }
             ShiftLeft | ShiftRight => {
                 let [inner, first] = self.operands_if(left, operation)?;
                 let total = self.uniform(first)?.to_int().wrapping_add(number.to_int());
@@ -287,31 +335,6 @@ impl Builder<'_> {
         })
     }
 
-    /// The bits that can be set in any lane of an integer, as far as `depth` instructions tell.
-    fn possible_bits(&self, value: Value, depth: u32) -> u64 {
-        let scalar = self.ty(value).element();
-        let all = Constant::from_bits(scalar, u64::MAX).bits;
-        if let Some(constant) = self.uniform(value) {
-            return constant.bits;
-        }
-        let (Op::Do(operation), 1..) = (self.body.op(value), depth) else { return all };
-        let operand = |index: usize| self.possible_bits(self.body.operand(value, index), depth - 1);
-        let count = || self.uniform(self.body.operand(value, 1)).map(|count| count.bits as u32 % scalar.bits());
-        match operation {
-            And => operand(0) & operand(1),
-            Or | Xor => operand(0) | operand(1),
-            Select => operand(1) | operand(2),
-            ShiftLeft => count().map_or(all, |count| operand(0) << count & all),
-            ShiftRight if scalar.is_unsigned() => count().map_or(all, |count| operand(0) >> count),
-            F32ToF16 => 0xffff,
-            Convert => match self.ty(self.body.operand(value, 0)).element() {
-                from if from.is_float() || (from.is_signed() && width(from) < width(scalar)) => all,
-                _ => operand(0) & all,
-            },
-            _ => all,
-        }
-    }
-
     fn simplify_comparison(&mut self, operation: Operation, ty: Type, left: Value, right: Value) -> Option<Value> {
         let scalar = self.ty(left).element();
         // `x != x` is how shaders ask for NaN.
@@ -319,12 +342,13 @@ impl Builder<'_> {
             return Some(self.int(ty, matches!(operation, Equal | LessEqual | GreaterEqual).into()));
         }
         let number = self.uniform(right)?;
-        if scalar.is_unsigned() && number.is_zero() {
-            match operation {
-                Less | GreaterEqual => return Some(self.int(ty, (operation == GreaterEqual).into())),
-                Greater => return Some(self.binary(NotEqual, left, right)),
-                _ => {}
-            }
+        if scalar.is_integer()
+            && let Some(outcome) = self.compare_by_range(operation, ty, left, number)
+        {
+            return Some(outcome);
+        }
+        if operation == Greater && scalar.is_unsigned() && number.is_zero() {
+            return Some(self.binary(NotEqual, left, right));
         }
         let truth = match self.operands_if(left, Convert) {
             _ if scalar == Scalar::Bool => left,
@@ -400,11 +424,6 @@ impl Builder<'_> {
             _ => None,
         }
     }
-}
-
-/// The least width that a type has at run time.
-fn width(scalar: Scalar) -> u32 {
-    if scalar.is_min_precision() { 16 } else { scalar.bits() }
 }
 
 /// The comparison that gives the same with its operands swapped.

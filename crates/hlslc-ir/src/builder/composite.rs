@@ -69,6 +69,12 @@ impl Builder<'_> {
                 let index = self.add(first, offset);
                 self.emit(Op::Handle(resource), ty, &[index, non_uniform])
             }
+            _ if value.is_constant() && !self.ty(value).is_numeric() && !self.module.types.has_objects(ty) => {
+                let table = self.module.table(value, self.origin.location);
+                let table = self.emit(Op::Global(table), self.ty(value), &[]);
+                let element = self.access_at(table, index);
+                self.load(element)
+            }
             Op::Load if self.is_read_at_use(value, index, ty) => {
                 let member = self.access_at(self.body.operand(value, 0), index);
                 self.load(member)
@@ -86,7 +92,9 @@ impl Builder<'_> {
     fn is_read_at_use(&self, load: Value, index: Value, member: Type) -> bool {
         let (ty, space, types) = (self.ty(load), self.space(self.body.operand(load, 0)), &self.module.types);
         match space {
-            _ if ty.is_numeric() => space == Space::ConstantBuffer && ty.is_matrix() && !index.is_constant(),
+            _ if ty.is_numeric() => {
+                !index.is_constant() && (space == Space::Constant || (space == Space::ConstantBuffer && ty.is_matrix()))
+            }
             Space::ReadOnlyBuffer => {
                 !index.is_constant() || types.has_array(member) || types.flat_count(ty) > EAGER_SCALARS
             }

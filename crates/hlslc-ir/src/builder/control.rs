@@ -13,6 +13,9 @@ const SELECT_COST: u32 = 8;
 /// The most instructions that such an `if` can span.
 const SELECT_SPAN: usize = 96;
 
+/// The most phis that are followed to show that a loop leaves a value alone.
+const MAX_WEB: usize = 32;
+
 pub(super) struct Frame {
     region: RegionId,
     kind: Kind,
@@ -201,25 +204,40 @@ impl Builder<'_> {
 
     fn repeat(&mut self) {
         let (region, carried) = (self.frame().region, std::mem::take(&mut self.frame().carried));
-        let mut has_constants = false;
         for &(slot, phi) in &carried {
             let next = self.read(slot);
-            let is_constant = next == phi || next == self.body.operand(phi, 0);
-            self.body.set_operand(phi, 1, if is_constant { phi } else { next });
-            has_constants |= is_constant;
+            self.body.set_operand(phi, 1, next);
         }
         self.push(Op::Repeat(region), Type::VOID, &[]);
         self.is_reachable = false;
-        if has_constants {
-            // What did not change after all leaves the loop as it came. Its uses inside are mended by the next copy.
-            let phis = carried[0].1..=carried[carried.len() - 1].1;
-            let (body, frame) = (&self.body, self.work.frames.last_mut().expect("a loop is open"));
-            for value in frame.exits.values_mut().filter(|value| phis.contains(value)) {
-                if body.operand(*value, 1) == *value {
-                    *value = body.operand(*value, 0);
+        // What did not change after all leaves the loop as it came. Its uses inside are mended by the next copy.
+        for (_, phi) in carried {
+            if let Some(only) = self.only_value(phi, self.body.regions[region].open) {
+                self.body.set_operand(phi, 0, only);
+                self.body.set_operand(phi, 1, phi);
+                self.frame().exits.values_mut().filter(|value| **value == phi).for_each(|value| *value = only);
+            }
+        }
+    }
+
+    /// The one defined value from before a loop that a phi at its top can have, by way of other phis and selects.
+    fn only_value(&self, phi: Value, open: Value) -> Option<Value> {
+        let (mut web, mut only) = (Values::from_elem(phi, 1), None);
+        let mut next = 0;
+        while let Some(&merge) = web.get(next) {
+            next += 1;
+            for &value in &self.body.operands(merge)[usize::from(self.body[merge].op != Op::Phi)..] {
+                match self.body.op(value) {
+                    _ if self.is_undefined(value) || web.contains(&value) => {}
+                    _ if value.is_constant() || value < open => {
+                        only = Some(only.filter(|&only| only != value).is_none().then_some(value)?)
+                    }
+                    Op::Phi | Op::Do(Operation::Select) if web.len() < MAX_WEB => web.push(value),
+                    _ => return None,
                 }
             }
         }
+        Some(only.unwrap_or(self.body.operand(phi, 0)))
     }
 
     /// Gives each slot the value that it has after a marker. Only values from before `start` are visible there.

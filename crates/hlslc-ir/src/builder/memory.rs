@@ -80,8 +80,10 @@ impl Builder<'_> {
 
     pub fn load(&mut self, place: Value) -> Value {
         let ty = self.ty(place);
-        if self.space(place).is_read_only() {
-            return self.number(Op::Load, ty, &[place], 0);
+        match self.space(place) {
+            Space::Constant if let Some(entry) = self.table_entry(place) => return entry,
+            space if space.is_read_only() => return self.number(Op::Load, ty, &[place], 0),
+            _ => {}
         }
         let class = self.class(place);
         if class == Class::DEVICE && self.is_coherent(self.body.operand(self.body.root(place), 0)) {
@@ -93,6 +95,15 @@ impl Builder<'_> {
             self.work.numbering.insert(contents_key(place, time), value);
             value
         })
+    }
+
+    fn table_entry(&mut self, place: Value) -> Option<Value> {
+        if let Op::Global(table) = self.body[place].op {
+            return Some(self.module.globals[table].initializer);
+        }
+        let index = self.as_u32(self.body.operand(place, 1))?;
+        let whole = self.table_entry(self.body.operand(place, 0))?;
+        Some(self.extract(whole, index))
     }
 
     fn known_contents(&mut self, place: Value, time: u32) -> Option<Value> {

@@ -4,6 +4,7 @@
 //! turns [`Slot`]s into phis, and turns small `if`s into selects.
 
 mod algebra;
+mod bits;
 mod composite;
 mod control;
 mod memory;

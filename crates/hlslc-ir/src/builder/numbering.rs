@@ -1,6 +1,7 @@
 //! Value numbering: a hash table that forgets its newest entries when an arm ends.
 
 use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
 
 use hlslc_lang::Type;
 use rustc_hash::FxHasher;
@@ -78,9 +79,14 @@ impl Numbering {
 }
 
 /// Keys of instructions are even, and those of the contents of memory are odd.
-fn instruction_key(op: Op, ty: Type, operands: &[Value], time: u32) -> u64 {
+#[inline]
+fn instruction_key(op: Op, operands: &[Value], time: u32) -> u64 {
     let mut hasher = FxHasher::default();
-    (op, ty).hash(&mut hasher);
+    match op {
+        Op::Do(operation) => discriminant(&operation).hash(&mut hasher),
+        Op::Extract | Op::Compose | Op::Access => discriminant(&op).hash(&mut hasher),
+        _ => op.hash(&mut hasher),
+    }
     operands.iter().for_each(|operand| operand.hash(&mut hasher));
     hasher.finish().wrapping_add(time.into()) << 1
 }
@@ -92,7 +98,7 @@ pub(super) fn contents_key(place: Value, time: u32) -> u64 {
 impl Builder<'_> {
     /// Gives a visible twin that was made at the same `time`, or else a new instruction.
     pub(super) fn number(&mut self, op: Op, ty: Type, operands: &[Value], time: u32) -> Value {
-        let key = instruction_key(op, ty, operands, time);
+        let key = instruction_key(op, operands, time);
         let body = &self.body;
         let is_twin = |value: Value| {
             let inst = &body[value];
@@ -110,6 +116,6 @@ impl Builder<'_> {
     /// Makes a pure instruction of a dissolved arm known again.
     pub(super) fn renumber(&mut self, value: Value) {
         let inst = &self.body[value];
-        self.work.numbering.insert(instruction_key(inst.op, inst.ty, self.body.operands_of(inst), 0), value);
+        self.work.numbering.insert(instruction_key(inst.op, self.body.operands_of(inst), 0), value);
     }
 }

@@ -1,7 +1,7 @@
 //! Loops: kept, or unrolled by copying their bodies until nothing continues.
 
-use hlslc_ir::{Op, RegionId, Value};
-use hlslc_lang::Hint;
+use hlslc_ir::{Inst, Op, RegionId, Value};
+use hlslc_lang::{Hint, Operation};
 
 use super::{Jump, JumpKind, Pass, Rewriter, Source, Unrolling};
 use crate::messages;
@@ -13,7 +13,19 @@ const MAX_COUNTED: u32 = 1 << 16;
 const MAX_UNCOUNTED: u32 = 1024;
 /// A loop without an attribute is unrolled if it has at most so many iterations, and lanes of work in all.
 const SMALL_COUNT: u32 = 4;
-const SMALL_WORK: u32 = 96;
+const SMALL_WORK: u32 = 80;
+
+/// Roughly how many scalar instructions one becomes, if that can be told.
+fn weight(inst: &Inst) -> Option<u32> {
+    let lanes = if inst.ty.is_numeric() { inst.ty.lanes() } else { 2 };
+    match inst.op {
+        Op::Call(_) | Op::Loop(_) => None,
+        Op::Do(Operation::Pow | Operation::Lerp | Operation::Normalize | Operation::MatrixMultiply) => Some(3 * lanes),
+        Op::Do(operation) if operation.reads_texture() => Some(2 * lanes),
+        Op::Do(_) | Op::Load | Op::Store => Some(lanes),
+        _ => Some(0),
+    }
+}
 
 impl<P: Pass> Rewriter<'_, '_, P> {
     pub(super) fn repetition(&mut self, source: &Source<'_>, region: RegionId) {
@@ -69,20 +81,17 @@ impl<P: Pass> Rewriter<'_, '_, P> {
             Hint::Unroll(_) => MAX_COUNTED,
             Hint::Loop => return false,
             _ if !self.options.optimize => return false,
+            // Vulkan's drivers get whole loops from DXC, and are tuned for them.
+            _ if self.options.is_vulkan => 1,
             _ => SMALL_COUNT,
         };
         let counter = Counter::new(self.b.module, source.body, region, |value| self.copy_of(source, value));
         let Some(count) = counter.count(limit) else { return false };
         let work = || {
-            source.body.between(markers.open, markers.end).fold(0, |work: u32, (_, inst)| match inst.op {
-                Op::Call(_) | Op::Loop(_) => u32::MAX,
-                Op::Do(_) | Op::Load | Op::Store => {
-                    work.saturating_add(if inst.ty.is_numeric() { inst.ty.lanes() } else { 2 })
-                }
-                _ => work,
-            })
+            let mut insts = source.body.between(markers.open, markers.end);
+            insts.try_fold(0, |work, (_, inst)| Some(work + weight(inst)?).filter(|work| work * count <= SMALL_WORK))
         };
-        matches!(markers.hint, Hint::Unroll(_)) || count <= 1 || work().saturating_mul(count) <= SMALL_WORK
+        matches!(markers.hint, Hint::Unroll(_)) || count <= 1 || work().is_some()
     }
 
     /// Unrolls a loop whose iterations could not be counted, or else leaves no trace.
