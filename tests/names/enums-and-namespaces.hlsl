@@ -25,5 +25,6 @@ void main() {
     Out[0] = weigh(paint::Wet | paint::Thick); // expect: 30
     Out[1] = (uint)Hue::Green + Flags::Matt; // expect: 9
     Out[2] = code(Hue::Green); // expect: 2
-    Out[3] = All >> 28; // expect: 15
+    Out[3] = asuint((float)All); // expect: 4294967296.0
+    Out[4] = All > 0; // expect: 0
 }

@@ -135,7 +135,7 @@ impl Checker<'_> {
     }
 
     /// Whether a type, or its arrays' element, is an enum with no stated type and no negative value.
-    pub(super) fn is_unsigned_enum(&self, ty: Type) -> bool {
+    pub fn is_unsigned_enum(&self, ty: Type) -> bool {
         let TypeKind::Enum { id, .. } = self.kind(self.program.types.innermost(ty)) else { return false };
         let Enumeration { is_fixed, values, .. } = &self.enumerations[id as usize];
         !is_fixed && values.iter().all(|value| *value >= 0)

@@ -95,6 +95,7 @@ impl Checker<'_> {
     fn declare_record(&mut self, written: syntax::Record, location: Location) -> Result<RecordId> {
         let (name, location) =
             written.name.map_or((Name::EMPTY, location), |path| (path.last.name, path.last.location));
+        self.check_record_attributes(written);
         let known = match written.name {
             Some(path) if path.last.arguments.is_some() => return self.fail(location, Message::NotATemplate(name)),
             Some(path) if path.is_qualified() => Some(self.lookup_path(&path, Want::TypeOrNamespace)?),
@@ -137,9 +138,7 @@ impl Checker<'_> {
         self.symbols.add_bindings(self.context.scope, usable)
     }
 
-    /// Notes where the members of `written` are, if it has any. They see `scope`.
-    pub fn set_definition(&mut self, record: RecordId, written: syntax::Record, scope: ScopeId) -> bool {
-        let Some(range) = written.definition else { return false };
+    pub fn check_record_attributes(&mut self, written: syntax::Record) {
         for attribute in self.tree[written.attributes].to_vec() {
             let name = self.attribute_name(&attribute);
             if name.is_some_and(|name| {
@@ -149,6 +148,11 @@ impl Checker<'_> {
                 self.report(attribute.location, Message::StructAttribute(attribute.name));
             }
         }
+    }
+
+    /// Notes where the members of `written` are, if it has any. They see `scope`.
+    pub fn set_definition(&mut self, record: RecordId, written: syntax::Record, scope: ScopeId) -> bool {
+        let Some(range) = written.definition else { return false };
         let has =
             |name: &str| self.tree[written.attributes].iter().any(|it| self.names[it.name].eq_ignore_ascii_case(name));
         let definition = Definition {

@@ -64,7 +64,7 @@ impl Checker<'_> {
         if !ty.is_numeric() || ty != own && self.is_scoped_enum(own) || needs_integer && ty.element().is_float() {
             return self.fail(location, Message::OperandType(operator, own));
         }
-        Ok(ty)
+        Ok(if ty != own && self.is_unsigned_enum(own) { Type::I32 } else { ty })
     }
 
     pub(super) fn unary(&mut self, operator: U, operand: Id<Expression>, location: Location) -> Result<ExprId> {

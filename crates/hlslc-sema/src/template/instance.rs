@@ -6,6 +6,7 @@ use crate::declare::{Head, RecordId};
 use crate::limits::MAX_TEMPLATE_INSTANCES;
 use crate::messages::Message;
 use crate::scope::{Entity, ScopeId, ScopeKind, Want};
+use crate::types::{ORIENTATION, Qualified};
 use hlslc_source::{Location, Name};
 use hlslc_syntax::{DeclarationHead, List, Path, RecordTag, Reported, Result, Segment};
 use hlslc_syntax::{TemplateArgument, TemplateParameter, TypeKind};
@@ -26,7 +27,11 @@ impl Checker<'_> {
 
     fn template_argument(&mut self, written: TemplateArgument) -> Result<Argument> {
         match written {
-            TemplateArgument::Type(ty) => self.resolve_type(&self.tree[ty].clone()).map(Argument::Type),
+            TemplateArgument::Type(ty) => {
+                // DXC drops a matrix's orientation here, and applications lay their buffers out to suit it.
+                let Qualified { ty, modifiers } = self.resolve_type(&self.tree[ty].clone())?;
+                Ok(Argument::Type(Qualified { ty, modifiers: modifiers - ORIENTATION }))
+            }
             TemplateArgument::Value(written) => {
                 let value = self.expression(written)?;
                 match self.constant(value) {

@@ -141,6 +141,7 @@ impl Checker<'_> {
             && self.eat(T::Semicolon)
         {
             let record = self.tree[record];
+            self.check_record_attributes(record);
             let Some(path) = record.name else { return self.fail(location, Message::CannotBeTemplate) };
             return self.add_template(Kind::Record, &path, pattern, record.definition.is_some());
         }

@@ -146,8 +146,8 @@ impl Checker<'_> {
             }
             ResourceKind::StructuredBuffer => {
                 resource.element = self.data_argument(used)?;
-                let element = self.type_argument(used, 0, None)?;
-                resource.row_major = self.is_row_major(element);
+                resource.row_major =
+                    self.options.row_major && self.program.types.innermost(resource.element).is_matrix();
             }
             _ => {
                 let element = self.type_argument(used, 0, Some(Type::vector(Scalar::F32, 4)))?;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use hlslc_testing::mutation::{Mutant, Outcome, read_originals};
 
-const USAGE: &str = "usage: mutate SHADERS OUTPUT FIRST_SEED COUNT [--keep-objects]";
+const USAGE: &str = "usage: mutate SHADERS OUTPUT FIRST_SEED COUNT [--keep]";
 const PATIENCE: Duration = Duration::from_secs(10);
 
 fn main() -> Result<()> {
@@ -23,13 +23,16 @@ fn main() -> Result<()> {
         // If the process dies, this file tells why.
         std::fs::write(output.join("latest.hlsl"), &text)?;
         std::thread::Builder::new().name(format!("seed {seed}")).spawn(move || sender.send(mutant.compile()).ok())?;
+        let keep = |extension, bytes: &[u8]| match rest {
+            [] => Ok(()),
+            _ => std::fs::write(output.join(format!("{seed}.{extension}")), bytes),
+        };
+        keep("hlsl", text.as_bytes())?;
         match receiver.recv_timeout(PATIENCE) {
             Ok(Outcome::Refused) => {}
-            Ok(Outcome::Object(_)) if rest.is_empty() => objects += 1,
             Ok(Outcome::Object(object)) => {
                 objects += 1;
-                std::fs::write(output.join(format!("{seed}.hlsl")), text)?;
-                std::fs::write(output.join(format!("{seed}.object")), object)?;
+                keep("object", &object)?;
             }
             outcome => {
                 faults += 1;
