@@ -17,6 +17,9 @@ use crate::{Token, TokenKind, skip};
 /// How far back from a `{` the start of a parameter list is looked for.
 const LONGEST_HEAD: usize = 1024;
 
+/// How many times over the definitions of macros may be undone and redone, before reading in order is cheaper.
+const MOST_PASSES: usize = 64;
+
 struct Body {
     file: FileId,
     /// With its braces.
@@ -35,8 +38,8 @@ struct Body {
 #[derive(Default)]
 pub struct Deferred {
     pub is_enabled: bool,
-    /// Something was expanded whose value depends on all that was read before it.
-    pub is_order_sensitive: bool,
+    /// Set, above all, when something is expanded whose value depends on all that was read before it.
+    pub must_read_in_order: bool,
     bodies: Vec<Body>,
     last_by_name: FxHashMap<Name, usize>,
 }
@@ -44,7 +47,7 @@ pub struct Deferred {
 impl Deferred {
     /// Whether the result may differ from that of reading everything in order.
     pub fn is_unsound(&self) -> bool {
-        self.is_order_sensitive && !self.bodies.is_empty()
+        self.must_read_in_order && !self.bodies.is_empty()
     }
 }
 
@@ -103,7 +106,13 @@ impl Preprocessor<'_> {
             self.note_names(start..end, &bodies, &mut is_waiting, &mut named);
             start = end + 1;
         }
+        let mut travel_left = MOST_PASSES * self.macros.time();
         while let Some(index) = named.pop() {
+            let Some(left) = travel_left.checked_sub(self.macros.time().abs_diff(bodies[index].time)) else {
+                self.deferred.must_read_in_order = true;
+                break;
+            };
+            travel_left = left;
             let tokens = self.read_body_at(&bodies[index])?;
             self.note_names(tokens.clone(), &bodies, &mut is_waiting, &mut named);
             bodies[index].tokens = Some(tokens);

@@ -356,7 +356,7 @@ impl Preprocessor<'_> {
     #[cold]
     fn expand_builtin(&mut self, token: Token, builtin: Builtin, mut rest: Rest) -> Fallible {
         let is_late = self.includes.depth() == 0;
-        self.deferred.is_order_sensitive |= match builtin {
+        self.deferred.must_read_in_order |= match builtin {
             Builtin::Counter => true,
             Builtin::IncludeLevel | Builtin::HasInclude | Builtin::PragmaOperator => is_late,
             Builtin::File | Builtin::Line | Builtin::HasFeature => false,

@@ -1,11 +1,12 @@
 //! `#include`: finding files, and knowing when one need not be read again.
 
+use std::hash::BuildHasher;
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use hlslc_source::{Location, Name, SourceText};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::lexer::Lexer;
 use crate::messages::Message;
@@ -18,6 +19,17 @@ struct Header {
     text: SourceText,
     guard: Option<Name>,
     is_once: bool,
+    /// Of its length and its first and last lines, which is enough to tell most headers apart.
+    hash: u64,
+}
+
+impl Header {
+    fn new(path: &str, text: SourceText) -> Header {
+        let bytes = text.as_str().as_bytes();
+        let sampled = bytes.len().min(1024);
+        let hash = FxBuildHasher.hash_one((bytes.len(), &bytes[..sampled], &bytes[bytes.len() - sampled..]));
+        Header { path: path.to_owned(), text, guard: None, is_once: false, hash }
+    }
 }
 
 #[derive(Default)]
@@ -25,8 +37,8 @@ pub struct Includes {
     headers: Vec<Header>,
     /// Every path that was tried, with its index in `headers`.
     tried: FxHashMap<String, Option<usize>>,
-    /// The headers with `#pragma once`, by the length of their text.
-    once_by_length: FxHashMap<usize, Vec<usize>>,
+    /// The headers with `#pragma once`, by a hash of their text.
+    once_by_hash: FxHashMap<u64, Vec<usize>>,
     /// The headers being read, innermost last.
     stack: Vec<usize>,
     inclusions: usize,
@@ -36,7 +48,7 @@ impl Includes {
     pub fn enter_main(&mut self, path: &str, text: SourceText) {
         self.stack.push(self.headers.len());
         self.tried.insert(path.to_owned(), Some(self.headers.len()));
-        self.headers.push(Header { path: path.to_owned(), text, guard: None, is_once: false });
+        self.headers.push(Header::new(path, text));
     }
 
     pub fn leave_main(&mut self) {
@@ -51,7 +63,7 @@ impl Includes {
     pub fn mark_once(&mut self) {
         let Some(&index) = self.stack.last() else { return };
         self.headers[index].is_once = true;
-        self.once_by_length.entry(self.headers[index].text.as_str().len()).or_default().push(index);
+        self.once_by_hash.entry(self.headers[index].hash).or_default().push(index);
     }
 
     /// The paths that were read, and those that had no file.
@@ -109,7 +121,7 @@ impl Preprocessor<'_> {
             let other = &self.includes.headers[other];
             other.text.as_str() == header.text.as_str() && canonical(other) == canonical(header)
         };
-        let alike = self.includes.once_by_length.get(&header.text.as_str().len());
+        let alike = self.includes.once_by_hash.get(&header.hash);
         let is_once = header.is_once || alike.is_some_and(|alike| alike.iter().any(is_same_file));
         self.includes.headers[index].is_once = is_once;
         is_once
@@ -175,7 +187,7 @@ impl Preprocessor<'_> {
     fn try_path(&mut self, path: &str, location: Location) -> Fallible<Option<usize>> {
         let found = match self.files.read(Path::new(path)) {
             Ok(text) => {
-                self.includes.headers.push(Header { path: path.to_owned(), text, guard: None, is_once: false });
+                self.includes.headers.push(Header::new(path, text));
                 Some(self.includes.headers.len() - 1)
             }
             Err(error) => match error.kind() {

@@ -119,10 +119,10 @@ fn descriptors(module: &Module) -> Vec<Descriptor> {
         }
         list.extend(block);
     }
-    let mut used = Vec::new();
+    let (mut used, mut known) = (Vec::new(), list.iter().copied().collect::<rustc_hash::FxHashSet<_>>());
     for body in module.functions.values().map(|function| &function.body) {
         for descriptor in body.iter().filter_map(|(value, _)| descriptor_made_by_use(body, value)) {
-            if !used.contains(&descriptor) && !list.contains(&descriptor) {
+            if known.insert(descriptor) {
                 used.push(descriptor);
             }
         }

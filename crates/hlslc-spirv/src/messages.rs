@@ -17,6 +17,7 @@ pub enum Message<'a> {
     WrongStage(&'a str, Stage),
     Undefined(&'a str),
     InstructionTooLong,
+    NestedTooDeeply(u32),
 
     NoSemantic(&'a str),
     UnknownSystemValue(&'a str),
@@ -76,6 +77,10 @@ impl fmt::Display for Message<'_> {
             WrongStage(what, stage) => write!(f, "{what} cannot be used in a {} shader", stage.name()),
             Undefined(name) => write!(f, "'{name}' is called but has no definition"),
             InstructionTooLong => write!(f, "a constant, struct or switch exceeds SPIR-V's limit of 65535 words"),
+
+            NestedTooDeeply(limit) => {
+                write!(f, "control flow nests deeper than SPIR-V's limit of {limit}; each 'else if' adds a level")
+            }
 
             NoSemantic(name) => write!(f, "'{name}' passes between stages, so it needs a semantic"),
             UnknownSystemValue(name) => write!(f, "'{name}' is not a system value"),

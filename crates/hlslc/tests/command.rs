@@ -100,3 +100,11 @@ fn build_goes_on_after_an_error_and_shows_it_once() {
     assert!(errors.contains("all.jobs:3:1: error: a job of line 2 also writes 'x.bin'"), "{errors}");
     assert!(root.join("x.bin").exists());
 }
+
+#[test]
+fn control_flow_past_the_limit_of_spirv_is_refused() {
+    let arms: Vec<_> = (0..1100).map(|n| format!("if (x == {n}) Out[{n}] = 1;")).collect();
+    let source = format!("RWBuffer<int> Out; void main(int x : X) {{ {} }}", arms.join(" else "));
+    let root = folder("nesting", &[("a.hlsl", source.as_bytes())]);
+    assert!(hlslc(&root, &["-spirv", "-T", "ps_6_0", "a.hlsl"]).2.contains("SPIR-V's limit of 1023"));
+}

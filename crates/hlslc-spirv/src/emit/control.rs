@@ -10,7 +10,11 @@ use spirv::{LoopControl, Op, SelectionControl};
 
 use super::Emitter;
 use super::values::literal_words;
+use crate::messages::Message;
 use crate::words::{Id, NO_ID, Words};
+
+/// How deeply SPIR-V lets constructs nest.
+const MAX_DEPTH: u32 = 1023;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Construct {
@@ -87,6 +91,10 @@ impl Emitter<'_> {
     }
 
     fn open(&mut self, construct: Construct, region: Option<RegionId>) -> Id {
+        self.function.depth += u32::from(construct != Construct::Guard);
+        if self.function.depth == MAX_DEPTH + 1 && construct != Construct::Guard {
+            self.error(Message::NestedTooDeeply(MAX_DEPTH));
+        }
         let merge = self.out.new_id();
         self.function.frames.push(Frame {
             construct,
@@ -290,6 +298,7 @@ impl Emitter<'_> {
         if frame.construct == Construct::Guard {
             self.block = frame.merge;
         } else {
+            self.function.depth -= 1;
             self.function.forget_since(frame.remembered);
             self.begin_block(frame.merge);
             if frame.exits.is_empty() {

@@ -23,6 +23,8 @@ pub struct FunctionState {
     pub prologue: Section,
     hoisted: FxHashMap<Words, Id>,
     pub frames: Vec<Frame>,
+    /// How many of them have merge blocks.
+    pub depth: u32,
     /// The operands of the `OpLoopMerge` that the current block still needs.
     pub loop_merge: Option<[u32; 3]>,
     /// The `if`s that are left from inside another region.
