@@ -23,7 +23,7 @@ use hlslc_lang::ShaderModel;
 use hlslc_source::Diagnostics;
 
 pub use expand::fold;
-use rewrite::{Callees, Lanes, Pass, Rewriting, Scratch, Unrolling};
+use rewrite::{Callees, Lanes, Loops, Pass, Rewriting, Scratch};
 pub use target::Target;
 
 /// Rounds of simplification stop when one leaves nothing to do, or after this many.
@@ -72,17 +72,19 @@ pub fn legalize(module: &mut Module, options: &Options, target: &mut impl Target
             continue;
         }
         let mut split = split::Split::new(optimizer.module, &body, &mut memory, optimizer.diagnostics);
-        body = optimizer.copy(body, &mut split, Lanes::Whole);
+        body = optimizer.copy(body, &mut split, Lanes::Whole, Loops::Keep);
         if optimizer.diagnostics.has_errors() {
             return;
         }
-        body = optimizer.copy(body, &mut expand::Lower::new(target), lanes);
+        body = optimizer.copy(body, &mut expand::Lower::new(target), lanes, Loops::Keep);
         if lanes == Lanes::Rows && dead_lanes::remove(optimizer.module, &mut body) {
             dead_code::remove(&mut body, &mut optimizer.scratch.liveness);
         }
         // With dead lanes gone, more arms are empty or small enough to become selects.
         if options.optimize && !body.regions.is_empty() {
-            body = optimizer.copy(body, &mut rewrite::Keep, lanes);
+            // Direct3D's drivers know loops as DXC writes them, with the test at the end.
+            let loops = if options.is_vulkan { Loops::Keep } else { Loops::Rotate };
+            body = optimizer.copy(body, &mut rewrite::Keep, lanes, loops);
         }
         optimizer.module.functions[function].body = body;
     }
@@ -103,7 +105,7 @@ impl Optimizer<'_> {
     /// Inlining goes from the root down, so each instruction of the result is made once, however deep the calls are.
     fn simplify(&mut self, callees: &Callees, function: FunctionId, is_entry: bool) -> Body {
         let source = callees.body(function);
-        let mut rewriting = Rewriting { callees: Some(callees), lanes: Lanes::Whole, unrolling: Unrolling::Counted };
+        let mut rewriting = Rewriting { callees: Some(callees), lanes: Lanes::Whole, loops: Loops::Counted };
         let (mut body, mut progress) =
             self.rewrite(source, callees.plan(function, self.module), &mut expand::Fold, rewriting);
         rewriting.callees = None;
@@ -111,10 +113,10 @@ impl Optimizer<'_> {
             // Nothing else can see the statics while an entry point that calls nothing runs.
             let owns_statics = is_entry && called(&body).next().is_none();
             let plan = promotion::Plan::new(self.module, &body, owns_statics);
-            rewriting.unrolling = match progress.has_more || plan.promotes_any() {
+            rewriting.loops = match progress.has_more || plan.promotes_any() {
                 _ if self.diagnostics.has_errors() => break,
-                true => Unrolling::Counted,
-                false if trip_count::demand_unrolling(self.module, &mut body, self.options) => Unrolling::Insist,
+                true => Loops::Counted,
+                false if trip_count::demand_unrolling(self.module, &mut body, self.options) => Loops::Insist,
                 false => break,
             };
             let (next, made) = self.rewrite(&body, &plan, &mut expand::Fold, rewriting);
@@ -124,8 +126,8 @@ impl Optimizer<'_> {
         body
     }
 
-    fn copy(&mut self, body: Body, pass: &mut impl Pass, lanes: Lanes) -> Body {
-        let rewriting = Rewriting { callees: None, lanes, unrolling: Unrolling::Never };
+    fn copy(&mut self, body: Body, pass: &mut impl Pass, lanes: Lanes, loops: Loops) -> Body {
+        let rewriting = Rewriting { callees: None, lanes, loops };
         let (copy, _) = self.rewrite(&body, &promotion::Plan::default(), pass, rewriting);
         self.scratch.recycle(body);
         copy

@@ -1,19 +1,32 @@
 //! Loops: kept, or unrolled by copying their bodies until nothing continues.
 
-use hlslc_ir::{Inst, Op, RegionId, Value};
-use hlslc_lang::{Hint, Operation};
+use hlslc_ir::{Body, Inst, Op, RegionId, Slot, Value};
+use hlslc_lang::{Effect, Hint, Operation};
 
-use super::{Jump, JumpKind, Pass, Rewriter, Source, Unrolling};
+use super::{JumpKind, Loops, Pass, Rewriter, Source};
 use crate::messages;
-use crate::trip_count::{self, Counter};
+use crate::trip_count::{self, Counter, ExitTest};
 
 /// The most iterations of an `[unroll]` loop whose counter can be followed.
 const MAX_COUNTED: u32 = 1 << 16;
 /// The most iterations of any other `[unroll]` loop.
 const MAX_UNCOUNTED: u32 = 1024;
+/// The most instructions that are copied to move a loop's test.
+const MAX_HEADER: usize = 6;
 /// A loop without an attribute is unrolled if it has at most so many iterations, and lanes of work in all.
 const SMALL_COUNT: u32 = 4;
 const SMALL_WORK: u32 = 80;
+
+/// The test at the top of a loop, if all that comes before it is cheap and can run twice.
+fn movable_test(body: &Body, region: RegionId) -> Option<ExitTest> {
+    let test = trip_count::exit_tests(body, region).next().filter(|test| test.is_first)?;
+    let header =
+        || body.between(body.regions[region].open, test.branch).filter(|(_, inst)| !matches!(inst.op, Op::Phi));
+    let is_plain = |inst: &Inst| inst.op.region().is_none() && matches!(inst.op.effect(), Effect::Pure | Effect::Fetch);
+    let Op::If(branch) = body[test.branch].op else { return None };
+    let only_leaves = body.between(test.branch, body.regions[branch].end).all(|(_, inst)| inst.op.region().is_some());
+    (only_leaves && header().count() <= MAX_HEADER && header().all(|(_, inst)| is_plain(inst))).then_some(test)
+}
 
 /// Roughly how many scalar instructions one becomes, if that can be told.
 fn weight(inst: &Inst) -> Option<u32> {
@@ -42,7 +55,7 @@ impl<P: Pass> Rewriter<'_, '_, P> {
             self.progress.has_more = true;
             return;
         }
-        if let (Hint::Unroll(most), Unrolling::Insist) = (hint, self.rewriting.unrolling) {
+        if let (Hint::Unroll(most), Loops::Insist) = (hint, self.rewriting.loops) {
             self.progress.has_more = true;
             if self.insist(source, region, most) {
                 return;
@@ -52,6 +65,9 @@ impl<P: Pass> Rewriter<'_, '_, P> {
 
         let mut changing: Vec<_> = header.up_to(header_end).collect();
         self.changing_slots(source, region, &mut changing);
+        if let Some(test) = movable_test(source.body, region).filter(|_| self.rewriting.loops == Loops::Rotate) {
+            return self.rotate(source, region, test, &changing);
+        }
         self.adopt_origin(source, &source.body[markers.open]);
         let copy = self.b.begin_loop(hint, &changing);
         let jumps = self.region(source, region);
@@ -60,6 +76,39 @@ impl<P: Pass> Rewriter<'_, '_, P> {
         self.b.end();
         // Inlining or promotion can bring its counter to light.
         self.progress.has_more |= self.rewriting.callees.is_some() || self.b.body.regions[copy].continues == 0;
+    }
+
+    /// Runs the test once before the loop, and then at the end of each iteration.
+    fn rotate(&mut self, source: &Source<'_>, region: RegionId, test: ExitTest, changing: &[Slot]) {
+        let markers = source.body.regions[region];
+        let run_test = |this: &mut Self, exit: RegionId| {
+            let jumps = this.region(source, region);
+            jumps.exit.kind = JumpKind::Exit(exit);
+            let header = jumps.header;
+            if this.b.is_reachable() {
+                this.read_phis(source, markers.open, header);
+                this.stretch(source, markers.open.index() + 1..test.branch.index() + 1);
+            }
+        };
+        let skip = self.b.begin_scope();
+        run_test(self, skip);
+        if self.b.is_reachable() {
+            self.adopt_origin(source, &source.body[markers.open]);
+            let copy = self.b.begin_loop(markers.hint, changing);
+            self.region(source, region).exit.kind = JumpKind::Exit(copy);
+            self.forced_test = Some((source.values + test.branch.index(), !test.leaves_if));
+            self.flat_iteration(source, region);
+            run_test(self, copy);
+            self.b.begin_continuing();
+            self.b.end();
+        }
+        self.b.end();
+    }
+
+    /// An iteration in which `continue` leaves a scope.
+    fn flat_iteration(&mut self, source: &Source<'_>, region: RegionId) {
+        self.region(source, region).continuation.kind = JumpKind::Exit(self.b.begin_scope());
+        self.iteration(source, region, |this| this.b.end());
     }
 
     fn iteration(&mut self, source: &Source<'_>, region: RegionId, end_body: impl FnOnce(&mut Self)) {
@@ -76,7 +125,7 @@ impl<P: Pass> Rewriter<'_, '_, P> {
     fn is_worth_unrolling(&mut self, source: &Source<'_>, region: RegionId) -> bool {
         let markers = source.body.regions[region];
         let limit = match markers.hint {
-            _ if self.rewriting.unrolling == Unrolling::Never => return false,
+            _ if !self.rewriting.loops.simplifies() => return false,
             Hint::Unroll(Some(most @ 1..)) if !self.options.is_vulkan => most.min(MAX_COUNTED),
             Hint::Unroll(_) => MAX_COUNTED,
             Hint::Loop => return false,
@@ -124,10 +173,7 @@ impl<P: Pass> Rewriter<'_, '_, P> {
             if let Some((branch, truth)) = last_test.filter(|_| copy == limit) {
                 self.forced_test = Some((source.values + branch.index(), truth));
             }
-            let kind = JumpKind::Exit(self.b.begin_scope());
-            let jumps = self.region(source, region);
-            jumps.continuation = Jump { kind, ..jumps.continuation };
-            self.iteration(source, region, |this| this.b.end());
+            self.flat_iteration(source, region);
             self.forced_test = outer_test;
             if !self.b.is_reachable() {
                 self.b.end();

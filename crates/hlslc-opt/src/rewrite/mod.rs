@@ -5,6 +5,7 @@ mod phis;
 mod variables;
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 use hlslc_ir::{
@@ -48,12 +49,20 @@ pub enum Lanes {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Unrolling {
-    Never,
-    /// Those that ask for it, or are small, if their iterations can be counted.
+pub enum Loops {
+    Keep,
+    /// Tests move from the tops of loops to their ends.
+    Rotate,
+    /// Unrolls those that ask for it, or are small, if their iterations can be counted.
     Counted,
     /// Also tries all others that ask for it, and gives up on them for good.
     Insist,
+}
+
+impl Loops {
+    fn simplifies(self) -> bool {
+        matches!(self, Loops::Counted | Loops::Insist)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +70,7 @@ pub struct Rewriting<'a> {
     /// The bodies to inline.
     pub callees: Option<&'a Callees>,
     pub lanes: Lanes,
-    pub unrolling: Unrolling,
+    pub loops: Loops,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -177,7 +186,7 @@ pub fn rewrite(
     let result = rewriter.body(body, plan, None, CallSite::NONE);
     let Rewriter { b, mut progress, .. } = rewriter;
     let copy = b.finish(result);
-    progress.has_more |= rewriting.unrolling != Unrolling::Never && phis::can_simplify(module, &copy);
+    progress.has_more |= rewriting.loops.simplifies() && phis::can_simplify(module, &copy);
     (copy, progress)
 }
 
@@ -223,9 +232,13 @@ impl<P: Pass> Rewriter<'_, '_, P> {
 
     /// Copies instructions from `start` to the terminator of their arm. Gives what that returns, if anything.
     fn arm(&mut self, source: &Source<'_>, start: usize) -> Value {
+        self.stretch(source, start..usize::MAX)
+    }
+
+    fn stretch(&mut self, source: &Source<'_>, positions: Range<usize>) -> Value {
         let body = source.body;
-        let mut at = start;
-        while self.b.is_reachable() {
+        let mut at = positions.start;
+        while self.b.is_reachable() && at < positions.end {
             let value = Value::at(at);
             let inst = &body[value];
             at += 1;
