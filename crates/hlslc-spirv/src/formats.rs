@@ -10,11 +10,7 @@ use crate::messages::Message;
 
 /// The element and the number of lanes of an image's texels.
 pub fn texel_shape(types: &Types, resource: ResourceType) -> (Scalar, u32) {
-    let mut first = resource.element;
-    while types.is_aggregate(first) && types.member_count(first) > 0 {
-        first = types.member(first, 0);
-    }
-    (if first.is_numeric() { first.element() } else { Scalar::F32 }, types.flat_count(resource.element) as u32)
+    (crate::layout::first_scalar(types, resource.element), types.flat_count(resource.element) as u32)
 }
 
 /// The format that a storage image's texel type suggests.

@@ -103,6 +103,14 @@ pub fn holds_data(types: &Types, ty: Type) -> bool {
     }
 }
 
+/// The element of a type's first scalar, vector or matrix.
+pub fn first_scalar(types: &Types, mut ty: Type) -> Scalar {
+    while types.is_aggregate(ty) && types.member_count(ty) > 0 {
+        ty = types.member(ty, 0);
+    }
+    if ty.is_numeric() { ty.element() } else { Scalar::F32 }
+}
+
 fn vector_extent(scalar: Scalar, length: u32, rule: Rule) -> Extent {
     let aligned_lanes = if matches!(rule, Rule::Registers | Rule::Scalar) { 1 } else { length.next_power_of_two() };
     Extent { size: length * scalar.bytes(), alignment: aligned_lanes * scalar.bytes() }
@@ -111,9 +119,7 @@ fn vector_extent(scalar: Scalar, length: u32, rule: Rule) -> Extent {
 /// How a matrix is stored, unless it is stored as one vector: the number of vectors, their length and their stride.
 pub fn stored_vectors(ty: Type, row_major: bool, rule: Rule) -> Option<(u32, u32, u32)> {
     let Shape::Matrix { rows, columns } = ty.is_numeric().then(|| ty.shape())? else { return None };
-    // SPIR-V has matrices only of floats. The others are arrays of their rows.
-    let is_array = true_matrix(ty).is_some() && !ty.element().is_float();
-    let (count, length) = matrix_vectors(rows, columns, row_major || is_array);
+    let (count, length) = matrix_vectors(rows, columns, row_major);
     let stride = match rule {
         Rule::Scalar => length * ty.element().bytes(),
         _ => rule.row_alignment(length.next_power_of_two() * ty.element().bytes()),

@@ -17,6 +17,7 @@ pub enum Message<'a> {
     WrongStage(&'a str, Stage),
     Undefined(&'a str),
     InstructionTooLong,
+    ExportNeedsLinkage,
     NestedTooDeeply(u32),
 
     NoSemantic(&'a str),
@@ -76,6 +77,9 @@ impl fmt::Display for Message<'_> {
             ExtensionNotAllowed(name) => write!(f, "this needs an extension; allow it with -fspv-extension={name}"),
             WrongStage(what, stage) => write!(f, "{what} cannot be used in a {} shader", stage.name()),
             Undefined(name) => write!(f, "'{name}' is called but has no definition"),
+            ExportNeedsLinkage => {
+                write!(f, "Vulkan has no exported functions; for a module to link, use -fspv-target-env=universal1.5")
+            }
             InstructionTooLong => write!(f, "a constant, struct or switch exceeds SPIR-V's limit of 65535 words"),
 
             NestedTooDeeply(limit) => {

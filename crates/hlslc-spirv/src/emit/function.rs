@@ -59,6 +59,9 @@ impl Emitter<'_> {
         self.entry = Default::default();
         let declaration = &self.module.functions[export.function].declaration;
         let id = self.write_function(export.function, None);
+        if self.options.environment != crate::Environment::Universal1_5 {
+            self.error_at(declaration.location, Message::ExportNeedsLinkage);
+        }
         self.require(Capability::Linkage);
         let mut operands = string_words(&self.names[export.rename.unwrap_or(declaration.name)]);
         operands.push(LinkageType::Export as u32);

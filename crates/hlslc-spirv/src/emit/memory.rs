@@ -26,6 +26,8 @@ pub struct Pointer {
     pub is_coherent: bool,
     /// That of a device address.
     pub alignment: u32,
+    /// If this is a row of a matrix that is stored as an array of columns: its index, which follows the column's.
+    pub row: Option<Id>,
 }
 
 impl Pointer {
@@ -40,6 +42,7 @@ impl Pointer {
             is_non_uniform: false,
             is_coherent: class == StorageClass::Workgroup,
             alignment: 0,
+            row: None,
         }
     }
 }
@@ -54,8 +57,9 @@ impl Emitter<'_> {
             Some(number) => self.step(&mut pointer, number),
             None if self.is_its_member(pointer.ty) => self.step(&mut pointer, 0),
             None => {
-                self.push_index(&mut pointer, index);
-                self.point_to(&mut pointer, self.body[place].ty);
+                let index = self.integer_id(index);
+                pointer.is_fixed = false;
+                self.enter(&mut pointer, index, self.body[place].ty);
             }
         }
         pointer
@@ -92,7 +96,18 @@ impl Emitter<'_> {
                 None => self.member_index(outer, index),
             };
         }
-        pointer.chain.push(self.u32_id(position));
+        let position = self.u32_id(position);
+        self.enter(pointer, position, member);
+    }
+
+    fn enter(&mut self, pointer: &mut Pointer, index: Id, member: Type) {
+        let is_array = true_matrix(pointer.ty).is_some() && !pointer.ty.element().is_float();
+        if is_array && pointer.layout.is_some_and(|layout| !layout.row_major) {
+            (pointer.row, pointer.ty) = (Some(index), member);
+            return;
+        }
+        pointer.chain.push(index);
+        pointer.chain.extend(pointer.row.take());
         self.point_to(pointer, member);
     }
 

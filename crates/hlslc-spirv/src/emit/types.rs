@@ -1,7 +1,8 @@
 //! SPIR-V types, for values and for memory with an explicit layout.
 //!
 //! A vector of one is a scalar, and a matrix of one row or one column is a vector. The rows of an HLSL matrix are the
-//! columns of the SPIR-V one, or the elements of an array if it is not made of floats.
+//! columns of the SPIR-V one, or the elements of an array if it is not made of floats. In a buffer, such an array
+//! holds columns if the matrix is column-major.
 
 use hlslc_lang::{Field, Object, Scalar, StructId, Type, TypeKind};
 use rustc_hash::FxHashMap;
@@ -94,11 +95,16 @@ impl Emitter<'_> {
         let scalar = native(ty.element());
         let stored = layout.and_then(|layout| stored_vectors(ty, layout.row_major, layout.rule));
         if let Some((rows, columns)) = true_matrix(ty) {
-            let row = self.type_id(Type::vector(scalar, columns));
-            if scalar.is_float() {
-                return self.out.unique_type(Op::TypeMatrix, &[row, rows]);
+            if let Some((count, length, stride)) = stored.filter(|_| !scalar.is_float()) {
+                let vector = self.type_id(Type::vector(scalar, length));
+                return self.array_type(vector, Some(count), Some(stride));
             }
-            return self.array_type(row, Some(rows), stored.map(|(_, _, stride)| stride));
+            let row = self.type_id(Type::vector(scalar, columns));
+            return if scalar.is_float() {
+                self.out.unique_type(Op::TypeMatrix, &[row, rows])
+            } else {
+                self.array_type(row, Some(rows), None)
+            };
         }
         if ty.lanes() > 4 {
             return self.error(Message::NoVulkanForm("a vector of more than four elements"));

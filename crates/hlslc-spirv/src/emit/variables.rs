@@ -222,6 +222,7 @@ impl<'a> Emitter<'a> {
             ViewportIndex => Capability::MultiViewport,
             Layer | PrimitiveId if stage == Stage::Pixel => Capability::Geometry,
             SampleId => Capability::SampleRateShading,
+            CullPrimitiveEXT => Capability::MeshShadingEXT,
             SubgroupSize | SubgroupLocalInvocationId => Capability::GroupNonUniform,
             BaseVertex | BaseInstance | DrawIndex => Capability::DrawParameters,
             DeviceIndex => Capability::DeviceGroup,

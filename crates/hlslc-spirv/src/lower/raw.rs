@@ -75,7 +75,7 @@ fn strides(ty: Type, row_major: bool, rule: Rule) -> (u32, u32) {
     let size = ty.element().bytes();
     let Shape::Matrix { rows, columns } = ty.shape() else { return (0, size) };
     let packed = matrix_vectors(rows, columns, row_major).1 * size;
-    let stored = stored_vectors(ty, row_major, rule).filter(|_| ty.element().is_float());
+    let stored = stored_vectors(ty, row_major, rule);
     let between_vectors = stored.map_or(packed, |(_, _, stride)| stride);
     if row_major { (between_vectors, size) } else { (size, between_vectors) }
 }

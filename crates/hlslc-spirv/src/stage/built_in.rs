@@ -103,6 +103,9 @@ pub fn stored_type<'a>(
     let Some(built_in) = built_in.filter(|&built_in| built_in != ViewportMaskNV) else {
         return Ok(without_bool(ty, types));
     };
+    if !types.innermost(ty).is_numeric() {
+        return Err(Message::NotStageData(semantic));
+    }
     let (scalar, count) = (types.innermost(ty).element(), types.flat_count(ty));
     let integer = if scalar.is_signed() { Scalar::I32 } else { Scalar::U32 };
     let is_vector = |most| ty.is_numeric() && !ty.is_matrix() && count <= most;
@@ -134,7 +137,7 @@ fn without_bool(ty: Type, types: &mut Types) -> Type {
             let element = without_bool(element, types);
             types.array(element, length.unwrap_or(1))
         }
-        None if ty.element() == Scalar::Bool => ty.with_element(Scalar::U32),
+        None if ty.is_numeric() && ty.element() == Scalar::Bool => ty.with_element(Scalar::U32),
         None => ty,
     }
 }

@@ -14,13 +14,14 @@ const COMPONENTS: u32 = 4;
 
 /// How many locations a value takes, and how many components of each. A matrix or a 64-bit value shares none.
 pub fn size(types: &Types, ty: Type) -> (u32, u32) {
-    let numeric = types.innermost(ty);
+    let (numeric, length) = (types.innermost(ty), types.flat_length(ty).unwrap_or(1));
+    if let Some(definition) = types.as_struct(numeric) {
+        let each = definition.fields.iter().fold(0_u32, |sum, field| sum.saturating_add(size(types, field.ty).0));
+        return (each.saturating_mul(length), COMPONENTS);
+    }
     let (vectors, lanes) = true_matrix(numeric).unwrap_or((1, numeric.lanes()));
     let each = vectors * (lanes * numeric.element().bytes()).div_ceil(16);
-    (
-        each.saturating_mul(types.flat_length(ty).unwrap_or(1)),
-        if numeric.element().bits() == 64 || vectors > 1 { COMPONENTS } else { lanes },
-    )
+    (each.saturating_mul(length), if numeric.element().bits() == 64 || vectors > 1 { COMPONENTS } else { lanes })
 }
 
 pub fn assign(

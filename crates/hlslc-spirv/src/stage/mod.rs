@@ -9,13 +9,14 @@ mod locations;
 
 use hlslc_interface::semantic::{Passing, SignaturePoint, SystemValue, split_index};
 use hlslc_ir::{Global, GlobalId, Module, Space, Value};
-use hlslc_lang::{Declaration, Object, Qualifiers, Scalar, Stage, Type, TypeKind};
+use hlslc_lang::{Declaration, Object, Qualifiers, Scalar, Stage, Type, TypeKind, Types};
 use hlslc_source::{Diagnostics, Location, Name, Names};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::{BuiltIn, Decoration};
 
 use crate::Options;
+use crate::layout::first_scalar;
 use crate::messages::Message;
 
 /// An `Input` or `Output` variable.
@@ -260,9 +261,7 @@ impl<'a> Collector<'a> {
         }
         let name = &names[declaration.name];
         let result = match semantic {
-            _ if !self.module.types.innermost(ty).is_numeric() => {
-                Err((declaration.location, Message::NotStageData(name)))
-            }
+            _ if !is_stage_data(&self.module.types, ty) => Err((declaration.location, Message::NotStageData(name))),
             None => Err((declaration.location, Message::NoSemantic(name))),
             Some(semantic) => {
                 let leaf = self.add_leaf(site, declaration, ty, semantic, interpolation);
@@ -318,7 +317,7 @@ impl<'a> Collector<'a> {
             Some(_) if value == SystemValue::Barycentrics => return Err(blame(Message::Barycentrics)),
             Some(_) => return Err((semantic.location, Message::DuplicateSemantic(semantic.written))),
             None => {
-                let scalar = self.module.types.innermost(ty).element();
+                let scalar = first_scalar(&self.module.types, ty);
                 let decorations =
                     decorations(site.point, value, semantic.index, scalar, interpolation).map_err(blame)?;
                 let whole = match site.outer {
@@ -425,4 +424,13 @@ fn decorations(
     ];
     list.extend(choices.into_iter().filter(|(applies, _)| *applies).map(|(_, decoration)| decoration));
     Ok(list)
+}
+
+/// Whether a type that is no struct can be one variable. An array of structs can, if it needs no conversion.
+fn is_stage_data(types: &Types, ty: Type) -> bool {
+    let is_plain = |kind| {
+        matches!(kind, TypeKind::Array { .. } | TypeKind::Struct(_))
+            || matches!(kind, TypeKind::Numeric(scalar, _) if scalar.is_float())
+    };
+    types.innermost(ty).is_numeric() || types.flat_count(ty) > 0 && !types.contains(ty, &|kind| !is_plain(kind))
 }
