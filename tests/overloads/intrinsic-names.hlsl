@@ -9,6 +9,7 @@ struct Pair {
     uint least() { return min(first, second); }
 };
 
+uint WaveActiveCountBits(bool2 pair) { return 40; }
 uint max(uint, uint) { return 99; }
 uint max(Pair pair) { return max(pair.first, pair.second); }
 
@@ -17,4 +18,5 @@ void main() {
     Pair pair = {In[0], 2};
     Out[0] = max(pair); // expect: 5
     Out[1] = pair.least(); // expect: 77
+    Out[2] = WaveActiveCountBits(bool2(true, false)); // expect: 40
 }

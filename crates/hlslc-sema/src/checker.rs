@@ -11,7 +11,7 @@ use crate::template::Templates;
 use crate::tree::{ExprId, FunctionId, GlobalId, LocalId, Program, StmtId};
 use cranelift_entity::SecondaryMap;
 use hlslc_lang::intrinsic::Intrinsic;
-use hlslc_lang::{InlineOperand, LanguageVersion, Type};
+use hlslc_lang::{Constant, InlineOperand, LanguageVersion, Type};
 use hlslc_preprocess::{Token, TokenKind};
 use hlslc_source::{Diagnostics, Location, Name, Names, Sources};
 use hlslc_syntax::{Cursor, Host, NameKind, Parser, Path, Reported, Result, Tree};
@@ -87,6 +87,8 @@ pub(crate) struct Checker<'a> {
     /// The initialisers of `const` local vectors, matrices and aggregates.
     pub local_values: FxHashMap<LocalId, ExprId>,
     pub restrictions: Vec<Restriction>,
+    /// The value of each spelling of a number that has been read.
+    pub numbers: FxHashMap<Name, Constant>,
     pub member_templates: FxHashSet<Name>,
     pub method_rows: FxHashMap<Name, &'static [Intrinsic]>,
     /// What each `vk::integral_constant` and `vk::Literal` type stands for.
@@ -134,6 +136,7 @@ impl<'a> Checker<'a> {
             open_statements: Vec::new(),
             local_values: FxHashMap::default(),
             restrictions: Vec::new(),
+            numbers: FxHashMap::default(),
             member_templates: FxHashSet::default(),
             method_rows: FxHashMap::default(),
             inline_operands: FxHashMap::default(),

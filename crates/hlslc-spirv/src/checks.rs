@@ -20,6 +20,8 @@ pub fn check_declarations(module: &Module, names: &Names, diagnostics: &mut Diag
             _ => formats::named(module, resource, names).err(),
         };
         has_push_constants |= is_push_constant;
-        fault.into_iter().for_each(|message| message.report(resource.declaration.location, diagnostics));
+        let declaration = &resource.declaration;
+        let location = if is_push_constant { declaration.attribute_location() } else { declaration.location };
+        fault.into_iter().for_each(|message| message.report(location, diagnostics));
     }
 }

@@ -33,7 +33,11 @@ impl Checker<'_> {
 
     pub fn attribute_number(&mut self, attribute: &Attribute, index: usize) -> Result<u32> {
         let argument = self.attribute_argument(attribute, index)?;
-        let value = self.constant_integer(argument)?;
+        let value = self.constant_scalar(argument)?;
+        if value.to_float().fract() != 0.0 {
+            return self.fail(attribute.location, Message::NotConstant("an integer"));
+        }
+        let value = value.convert(Scalar::I64).to_int();
         u32::try_from(value).or_else(|_| self.fail(attribute.location, Message::OutOfRange(value, 0, u32::MAX)))
     }
 

@@ -14,7 +14,7 @@ use crate::scope::{Entity, ScopeId, Want};
 use crate::suggest::hint;
 use crate::tree::{Entry, Export, FunctionId};
 use cranelift_entity::SecondaryMap;
-use hlslc_lang::{EntryAttributes, Object, Stage, Type};
+use hlslc_lang::{EntryAttributes, NodeLaunch, Object, Stage, Type};
 use hlslc_source::{Location, Name};
 use hlslc_syntax::{Modifiers, Reported, Result};
 use rustc_hash::FxHashSet;
@@ -232,8 +232,9 @@ impl Checker<'_> {
 /// An attribute that `stage` needs and the entry point lacks.
 fn missing_attribute(stage: Stage, entry: &EntryAttributes, has_patch_function: bool) -> Option<&'static str> {
     use Stage::{Amplification, Compute, Domain, Geometry, Hull, Mesh};
+    let is_group_node = stage == Stage::Node && entry.node.launch != Some(NodeLaunch::Thread);
     let needs = [
-        (matches!(stage, Compute | Mesh | Amplification), entry.threads.is_some(), "numthreads"),
+        (matches!(stage, Compute | Mesh | Amplification) || is_group_node, entry.threads.is_some(), "numthreads"),
         (stage == Geometry, entry.max_vertex_count.is_some(), "maxvertexcount"),
         (stage == Hull, has_patch_function, "patchconstantfunc"),
         (matches!(stage, Hull | Mesh), entry.output_topology.is_some(), "outputtopology"),

@@ -177,6 +177,9 @@ impl Checker<'_> {
     /// An index as an integer scalar.
     fn subscript(&mut self, index: ExprId) -> Result<ExprId> {
         let ty = self.arithmetic_type(self.type_of(index));
+        if ty.is_numeric() && ty.lanes() > 1 {
+            return self.fail(self.location_of(index), Message::OperandType("[]", ty));
+        }
         match ty.is_numeric() && ty.element().is_integer() {
             true if is_literal(ty) => self.convert(index, Type::I32),
             true if ty.is_scalar() => Ok(self.converted(index, ty)),

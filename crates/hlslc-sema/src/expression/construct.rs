@@ -45,7 +45,9 @@ impl Checker<'_> {
     pub(super) fn constructor(&mut self, ty: Type, arguments: List<Expression>, location: Location) -> Result<ExprId> {
         let mut parts = self.expressions(arguments)?;
         match parts[..] {
-            [only] if !ty.is_numeric() || ty.is_scalar() => self.cast(only, ty, location),
+            [only] if !ty.is_numeric() || ty.is_scalar() && self.scalars_in(&parts) == 1 => {
+                self.cast(only, ty, location)
+            }
             [] if matches!(self.as_object(ty), Some(Object::RayQuery { .. })) => {
                 Ok(self.add_operation(Operation::AllocateRayQuery, &[], ty, location))
             }

@@ -225,8 +225,11 @@ impl Checker<'_> {
     fn bind_shape(&self, call: &Call, bindings: &mut Bindings) -> Fit<()> {
         for (index, (parameter, &argument)) in bindings.parameters.iter().zip(call.arguments).enumerate() {
             let ty = self.arithmetic_type(self.type_of(argument));
+            let takes_number = matches!(parameter.element, Element::Fixed(_) | Element::Generic);
             let wanted = match parameter.extent {
                 _ if parameter.passing == Passing::Out => continue,
+                // Truncating here would take calls from the shader's own overloads.
+                Extent::Scalar if takes_number && ty.is_numeric() && ty.lanes() > 1 => Some("a scalar"),
                 Extent::Any | Extent::Product if ty.is_numeric() => None,
                 Extent::Any | Extent::Product => Some("a number"),
                 Extent::AnyVector => (!ty.is_numeric() || ty.is_matrix()).then_some("a vector"),

@@ -28,6 +28,13 @@ fn first_fit(value: i128, choices: &[Scalar]) -> Scalar {
 
 impl Checker<'_> {
     pub(super) fn number(&mut self, spelling: Name, location: Location) -> Result<ExprId> {
+        match self.numbers.get(&spelling) {
+            Some(&known) => Ok(self.add_constant(known, location)),
+            None => self.new_number(spelling, location),
+        }
+    }
+
+    fn new_number(&mut self, spelling: Name, location: Location) -> Result<ExprId> {
         let number = match Number::parse(&self.names[spelling]) {
             Ok(number) => number,
             Err(NumberError::Malformed) => return self.fail(location, Message::MalformedNumber(spelling)),
@@ -67,7 +74,10 @@ impl Checker<'_> {
         };
         let value = self.add_constant(constant, location);
         match lanes {
-            0 | 1 => Ok(value),
+            0 | 1 => {
+                self.numbers.insert(spelling, constant);
+                Ok(value)
+            }
             2..=4 => Ok(self.converted(value, Type::vector(constant.scalar, lanes as u32))),
             _ => self.fail(location, Message::MalformedNumber(spelling)),
         }
