@@ -48,8 +48,9 @@ impl Pool {
     }
 }
 
-/// The numbers below this are the first constants of every module, as `uint`s.
-const SMALL: u32 = 64;
+/// Every module starts with the constants of these types whose bits are below [`SMALL`], which then need no look-up.
+const COMMON: [Type; 3] = [Type::U32, Type::I32, Type::BOOL];
+const SMALL: u64 = 32;
 
 #[derive(Clone)]
 pub struct Constants {
@@ -59,7 +60,7 @@ pub struct Constants {
 
 impl Default for Constants {
     fn default() -> Constants {
-        let rows = (0..SMALL).map(|number| (Type::U32, Stored::Scalar(number.into()))).collect();
+        let rows = COMMON.iter().flat_map(|&ty| (0..SMALL).map(move |bits| (ty, Stored::Scalar(bits)))).collect();
         Constants { pool: Pool { rows, members: Vec::new() }, table: HashTable::new() }
     }
 }
@@ -96,11 +97,16 @@ impl Constants {
     }
 
     /// The number, if any value is a scalar constant or has the same one in all its lanes.
+    #[inline]
     pub fn as_splat(&self, value: Value) -> Option<Constant> {
-        match value.is_constant().then(|| self.kind(value))? {
+        if value.is_constant() { self.common_lane(value) } else { None }
+    }
+
+    fn common_lane(&self, value: Value) -> Option<Constant> {
+        match self.kind(value) {
             ConstantKind::Scalar(constant) => Some(constant),
             ConstantKind::Composite([first, rest @ ..]) if rest.iter().all(|member| member == first) => {
-                self.as_splat(*first)
+                self.common_lane(*first)
             }
             _ => None,
         }
@@ -114,10 +120,10 @@ impl Constants {
     #[inline]
     pub fn scalar(&mut self, constant: Constant) -> Value {
         let ty = Type::scalar(constant.scalar);
-        if ty == Type::U32 && constant.bits < SMALL.into() {
-            return Value::constant(constant.bits as usize);
+        match COMMON.iter().position(|&common| common == ty) {
+            Some(run) if constant.bits < SMALL => Value::constant(run * SMALL as usize + constant.bits as usize),
+            _ => self.intern(ty, ConstantKind::Scalar(constant)),
         }
-        self.intern(ty, ConstantKind::Scalar(constant))
     }
 
     pub fn undefined(&mut self, ty: Type) -> Value {

@@ -117,6 +117,7 @@ impl Op {
     }
 
     /// The region that a marker or jump belongs to.
+    #[inline]
     pub const fn region(self) -> Option<RegionId> {
         match self {
             Op::If(region)
@@ -139,6 +140,7 @@ impl Op {
     }
 
     /// The effect as far as the kind alone tells it: a load from constant memory is `Read` here.
+    #[inline]
     pub const fn effect(self) -> Effect {
         match self {
             Op::Do(operation) => operation.effect(),

@@ -8,90 +8,90 @@ const NONE: u32 = u32::MAX;
 /// Working memory.
 #[derive(Default)]
 pub struct Liveness {
-    nodes: Vec<Node>,
-    pending: Vec<u32>,
-}
-
-#[derive(Clone, Copy)]
-struct Node {
-    is_live: bool,
-    /// The marker that opens the innermost region around the instruction; for a phi, that of the region it merges.
-    owner: u32,
-    /// A list of what lives if this does, beside its operands: a region's markers and jumps, a variable's stores.
-    first_dependent: u32,
-    next_dependent: u32,
+    is_live: Vec<bool>,
+    /// The marker that opens the innermost region around each instruction; for a phi, that of the region it merges.
+    owners: Vec<u32>,
+    /// Lists of what lives if an instruction does, beside its operands: a region's markers and jumps, a variable's
+    /// stores. Each starts at the region or variable, and each member names the next.
+    dependents: Vec<u32>,
+    /// What was found to be live after the sweep had passed it.
+    late: Vec<u32>,
 }
 
 pub fn remove(body: &mut Body, liveness: &mut Liveness) {
     liveness.link(body);
-    liveness.propagate(body);
-    for (index, node) in liveness.nodes.iter().enumerate() {
-        if !node.is_live {
-            body.remove(Value::at(index));
+    // Uses come after definitions, so one sweep backwards finds nearly everything.
+    for sweep in (0..body.len() as u32).rev() {
+        if liveness.is_live[sweep as usize] {
+            liveness.visit(body, sweep, sweep);
+            while let Some(index) = liveness.late.pop() {
+                liveness.visit(body, index, sweep);
+            }
         }
+    }
+    for (index, _) in liveness.is_live.iter().enumerate().filter(|(_, is_live)| !**is_live) {
+        body.remove(Value::at(index));
     }
 }
 
 impl Liveness {
     fn link(&mut self, body: &Body) {
-        self.nodes.clear();
-        self.nodes
-            .resize(body.len(), Node { is_live: false, owner: NONE, first_dependent: NONE, next_dependent: NONE });
+        self.is_live.clear();
+        self.is_live.resize(body.len(), false);
+        self.owners.resize(body.len(), NONE);
+        self.dependents.clear();
+        self.dependents.resize(body.len(), NONE);
         let (mut open, mut merged) = (NONE, NONE);
         for (value, inst) in body.iter() {
-            let index = value.index() as u32;
-            self.nodes[value.index()].owner = if matches!(inst.op, Op::Phi) { merged } else { open };
+            let index = value.index();
+            self.owners[index] = open;
             match inst.op {
+                Op::Compose | Op::Extract | Op::Access | Op::Load => {}
+                Op::Do(operation) => self.is_live[index] = operation.effect() == Effect::Write,
+                Op::Phi => self.owners[index] = merged,
                 Op::Store => match body.root(body.operand(value, 0)) {
-                    root if body.op(root) == Op::Variable => self.depend(index, root.index() as u32),
-                    _ => self.mark(index),
+                    root if matches!(body.op(root), Op::Variable) => self.depend(index, root.index() as u32),
+                    _ => self.is_live[index] = true,
                 },
-                Op::Unreachable if open == NONE => self.mark(index),
+                Op::Unreachable if open == NONE => self.is_live[index] = true,
                 Op::Unreachable => self.depend(index, open),
                 op if op.opens_region() => {
-                    (open, merged) = (index, index);
+                    (open, merged) = (index as u32, index as u32);
                     // A loop that never ends is kept, so that the back end can say so.
-                    if matches!(op, Op::Loop(region) if body.regions[region].exits == 0) {
-                        self.mark(index);
-                    }
+                    self.is_live[index] = matches!(op, Op::Loop(region) if body.regions[region].exits == 0);
                 }
                 op if let Some(region) = op.region() => {
                     merged = body.regions[region].open.index() as u32;
                     self.depend(index, merged);
                     if matches!(op, Op::End(_)) {
-                        open = self.nodes[merged as usize].owner;
+                        open = self.owners[merged as usize];
                     }
                 }
-                op if op.effect() == Effect::Write => self.mark(index),
-                _ => {}
+                op => self.is_live[index] = op.effect() == Effect::Write,
             }
         }
     }
 
-    fn depend(&mut self, dependent: u32, on: u32) {
-        self.nodes[dependent as usize].next_dependent =
-            std::mem::replace(&mut self.nodes[on as usize].first_dependent, dependent);
+    fn depend(&mut self, dependent: usize, on: u32) {
+        self.dependents[dependent] = std::mem::replace(&mut self.dependents[on as usize], dependent as u32);
     }
 
-    #[inline]
-    fn mark(&mut self, index: u32) {
-        if let Some(node) = self.nodes.get_mut(index as usize).filter(|node| !node.is_live) {
-            node.is_live = true;
-            self.pending.push(index);
+    #[inline(always)]
+    fn visit(&mut self, body: &Body, index: u32, sweep: u32) {
+        self.mark(self.owners[index as usize], sweep);
+        self.mark(self.dependents[index as usize], sweep);
+        for operand in body.operands(Value::at(index as usize)).iter().filter(|operand| operand.is_instruction()) {
+            self.mark(operand.index() as u32, sweep);
         }
     }
 
-    fn propagate(&mut self, body: &Body) {
-        while let Some(index) = self.pending.pop() {
-            let Node { owner, mut first_dependent, .. } = self.nodes[index as usize];
-            self.mark(owner);
-            for operand in body.operands(Value::at(index as usize)).iter().filter(|operand| operand.is_instruction()) {
-                self.mark(operand.index() as u32);
-            }
-            while first_dependent != NONE {
-                self.mark(first_dependent);
-                first_dependent = self.nodes[first_dependent as usize].next_dependent;
-            }
+    #[inline(always)]
+    fn mark(&mut self, index: u32, sweep: u32) {
+        if index < sweep {
+            self.is_live[index as usize] = true;
+        } else if let Some(is_live @ false) = self.is_live.get_mut(index as usize) {
+            *is_live = true;
+            self.late.push(index);
         }
     }
 }

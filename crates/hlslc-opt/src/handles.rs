@@ -28,7 +28,12 @@ impl Handles {
                 && module.types.contains_resource(body[value].ty)
         };
         let mut handles = Handles::default();
-        if body.iter().any(|(value, _)| is_merge(value)) {
+        let (mut has_merges, mut has_non_uniform) = (false, false);
+        for (value, inst) in body.iter() {
+            has_merges |= !inst.ty.is_numeric() && is_merge(value);
+            has_non_uniform |= matches!(inst.op, Op::Do(Operation::NonUniform));
+        }
+        if has_merges {
             handles.ranges = settle(body, Range::None, |ranges, value| match body[value].op {
                 op @ (Op::Handle(_) | Op::HeapHandle { .. }) => Range::One(op),
                 _ if is_merge(value) => inputs(body, value).map(|operand| ranges[operand]).fold(Range::None, meet),
@@ -36,7 +41,7 @@ impl Handles {
                 _ => Range::None,
             });
         }
-        if body.iter().any(|(_, inst)| inst.op == Op::Do(Operation::NonUniform)) {
+        if has_non_uniform {
             handles.non_uniform = settle(body, false, |marked, value| match body[value].op {
                 Op::Do(Operation::NonUniform) => true,
                 Op::Do(operation) if operation.effect() != hlslc_lang::Effect::Pure => false,

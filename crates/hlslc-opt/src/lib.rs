@@ -76,15 +76,15 @@ pub fn legalize(module: &mut Module, options: &Options, target: &mut impl Target
         if optimizer.diagnostics.has_errors() {
             return;
         }
-        body = optimizer.copy(body, &mut expand::Lower::new(target), lanes, Loops::Keep);
+        // Direct3D's drivers know loops as DXC writes them, with the test at the end.
+        let loops = if options.is_vulkan || !options.optimize { Loops::Keep } else { Loops::Rotate };
+        body = optimizer.copy(body, &mut expand::Lower::new(target), lanes, loops);
         if lanes == Lanes::Rows && dead_lanes::remove(optimizer.module, &mut body) {
             dead_code::remove(&mut body, &mut optimizer.scratch.liveness);
         }
-        // With dead lanes gone, more arms are empty or small enough to become selects.
-        if options.optimize && !body.regions.is_empty() {
-            // Direct3D's drivers know loops as DXC writes them, with the test at the end.
-            let loops = if options.is_vulkan { Loops::Keep } else { Loops::Rotate };
-            body = optimizer.copy(body, &mut rewrite::Keep, lanes, loops);
+        // A loop can change some lanes of a vector and not others.
+        if rewrite::can_simplify(optimizer.module, &body) {
+            body = optimizer.copy(body, &mut rewrite::Keep, lanes, Loops::Keep);
         }
         optimizer.module.functions[function].body = body;
     }

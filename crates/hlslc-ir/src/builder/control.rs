@@ -228,7 +228,7 @@ impl Builder<'_> {
             next += 1;
             for &value in &self.body.operands(merge)[usize::from(self.body[merge].op != Op::Phi)..] {
                 match self.body.op(value) {
-                    _ if self.is_undefined(value) || web.contains(&value) => {}
+                    _ if (self.fills_undefined && self.is_undefined(value)) || web.contains(&value) => {}
                     _ if value.is_constant() || value < open => {
                         only = Some(only.filter(|&only| only != value).is_none().then_some(value)?)
                     }

@@ -37,6 +37,8 @@ pub struct Builder<'a> {
     pub origin: Origin,
     /// Given to each new instruction.
     pub precise: bool,
+    /// Whether a variable that enters a loop undefined, and gets only one value there, has that value throughout.
+    pub fills_undefined: bool,
     work: &'a mut Workspace,
     is_reachable: bool,
 }
@@ -54,7 +56,7 @@ impl<'a> Builder<'a> {
         work.slots.clear();
         work.frames.clear();
         let origin = Origin::at(Location::NONE);
-        Builder { module, diagnostics, body, origin, precise: false, work, is_reachable: true }
+        Builder { module, diagnostics, body, origin, precise: false, fills_undefined: false, work, is_reachable: true }
     }
 
     /// Ends the body with a return of `result`, which can be [`Value::NONE`].
@@ -72,6 +74,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds any instruction but a marker, a terminator or a phi, and gives the value that stands for it.
+    #[inline]
     pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         match op {
             Op::Do(operation) => self.apply(operation, ty, operands),
@@ -89,6 +92,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    #[inline]
     pub fn apply(&mut self, operation: Operation, ty: Type, operands: &[Value]) -> Value {
         match operation.effect() {
             Effect::Pure => self.compute(operation, ty, operands),
@@ -110,9 +114,11 @@ impl<'a> Builder<'a> {
     }
 
     /// Appends an instruction as it is.
+    #[inline]
     fn push(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let (first, count) = (self.body.operands.len() as u32, operands.len() as u32);
-        self.body.operands.extend_from_slice(operands);
+        // There are too few to be worth a call of `memcpy`.
+        operands.iter().for_each(|&operand| self.body.operands.push(operand));
         self.body.insts.push(Inst { op, ty, origin: self.origin, precise: self.precise, first, count });
         Value::at(self.body.insts.len() - 1)
     }

@@ -102,7 +102,7 @@ impl Builder<'_> {
         let body = &self.body;
         let is_twin = |value: Value| {
             let inst = &body[value];
-            inst.op == op && inst.ty == ty && body.operands_of(inst) == operands
+            inst.ty == ty && body.operands_of(inst).iter().eq(operands) && inst.op == op
         };
         if let Some(twin) = self.work.numbering.find(key, is_twin) {
             self.body[twin].precise |= self.precise;

@@ -13,14 +13,17 @@ macro_rules! binary {
 }
 
 impl Builder<'_> {
+    #[inline]
     pub fn constant(&mut self, constant: Constant) -> Value {
         self.module.constants.scalar(constant)
     }
 
+    #[inline]
     pub fn u32(&mut self, number: u32) -> Value {
         self.constant(Constant { scalar: Scalar::U32, bits: number.into() })
     }
 
+    #[inline]
     pub fn bool(&mut self, truth: bool) -> Value {
         self.constant(Constant::bool(truth))
     }

@@ -1,8 +1,7 @@
 //! Slots: variables that the builder keeps in SSA form.
 
-use std::ops::Range;
-
 use hlslc_lang::Type;
+use smallvec::SmallVec;
 
 use crate::{Builder, Value};
 
@@ -61,8 +60,9 @@ pub(super) struct Levels {
 /// What the jumps to one marker leave in the slots that changed on their way.
 #[derive(Default)]
 pub(super) struct Jumps {
-    changes: Vec<(Slot, Value)>,
-    edges: Vec<Range<usize>>,
+    changes: SmallVec<[(Slot, Value); 4]>,
+    /// Where each jump's changes end.
+    edges: SmallVec<[u32; 4]>,
 }
 
 impl Jumps {
@@ -72,7 +72,7 @@ impl Jumps {
 
     pub fn truncate(&mut self, length: usize) {
         self.edges.truncate(length);
-        self.changes.truncate(self.edges.last().map_or(0, |edge| edge.end));
+        self.changes.truncate(self.edges.last().map_or(0, |&end| end as usize));
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
@@ -82,8 +82,8 @@ impl Jumps {
 
 /// The slots that differ at a merge, each with a value for every jump.
 pub(super) struct Merge {
-    slots: Vec<Slot>,
-    values: Vec<Value>,
+    slots: SmallVec<[Slot; 8]>,
+    values: SmallVec<[Value; 16]>,
     edges: usize,
 }
 
@@ -126,22 +126,22 @@ impl Slots {
     /// Notes the slots that are older than `level` and were written since.
     pub fn record(&mut self, level: Level, jumps: &mut Jumps) {
         self.mark += 1;
-        let start = jumps.changes.len();
         for &(slot, ..) in &self.trail[level.trail..] {
             let state = &mut self.states[slot.0 as usize];
             if slot.0 < level.slots && std::mem::replace(&mut state.mark, self.mark) != self.mark {
                 jumps.changes.push((slot, state.value));
             }
         }
-        jumps.edges.push(start..jumps.changes.len());
+        jumps.edges.push(jumps.changes.len() as u32);
     }
 
     /// Lines up what the jumps bring. The slots must be back at the level at which the jumps were recorded.
     pub fn merge(&mut self, jumps: &Jumps) -> Merge {
         self.mark += 1;
-        let mut merge = Merge { slots: Vec::new(), values: Vec::new(), edges: jumps.len() };
-        for (edge, range) in jumps.edges.iter().enumerate() {
-            for &(slot, value) in &jumps.changes[range.clone()] {
+        let mut merge = Merge { slots: SmallVec::new(), values: SmallVec::new(), edges: jumps.len() };
+        let mut start = 0;
+        for (edge, &end) in jumps.edges.iter().enumerate() {
+            for &(slot, value) in &jumps.changes[std::mem::replace(&mut start, end as usize)..end as usize] {
                 let state = &mut self.states[slot.0 as usize];
                 if std::mem::replace(&mut state.mark, self.mark) != self.mark {
                     state.column = merge.slots.len() as u32;
@@ -168,6 +168,7 @@ impl Builder<'_> {
         Slot(self.work.slots.states.len() as u32)
     }
 
+    #[inline]
     pub fn read(&mut self, slot: Slot) -> Value {
         let State { ty, value, .. } = self.work.slots.states[slot.0 as usize];
         if value.is_none() { self.undefined(ty) } else { value }

@@ -63,6 +63,13 @@ impl Target for Primitives {
     }
 }
 
+/// The commonest of the operations that have no expansion.
+fn is_primitive(operation: Operation) -> bool {
+    use Operation::*;
+    matches!(operation, Add | Subtract | Multiply | Divide | And | Or | Select | Convert | Min | Max)
+        || operation.is_comparison()
+}
+
 struct Expander<'a, 'b> {
     b: &'a mut Builder<'b>,
     target: &'a mut dyn Target,
@@ -94,6 +101,9 @@ impl Expander<'_, '_> {
             && folded.is_constant()
         {
             return folded;
+        }
+        if is_primitive(operation) {
+            return self.hand_over(Op::Do(operation), ty, operands);
         }
         let types: SmallVec<[Type; 9]> = operands.iter().map(|&operand| self.b.ty(operand)).collect();
         let expansion =

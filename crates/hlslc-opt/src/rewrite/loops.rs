@@ -11,22 +11,11 @@ use crate::trip_count::{self, Counter, ExitTest};
 const MAX_COUNTED: u32 = 1 << 16;
 /// The most iterations of any other `[unroll]` loop.
 const MAX_UNCOUNTED: u32 = 1024;
-/// The most instructions that are copied to move a loop's test.
-const MAX_HEADER: usize = 6;
+/// The most work that is copied to move a loop's test.
+const MAX_HEADER: u32 = 5;
 /// A loop without an attribute is unrolled if it has at most so many iterations, and lanes of work in all.
 const SMALL_COUNT: u32 = 4;
 const SMALL_WORK: u32 = 80;
-
-/// The test at the top of a loop, if all that comes before it is cheap and can run twice.
-fn movable_test(body: &Body, region: RegionId) -> Option<ExitTest> {
-    let test = trip_count::exit_tests(body, region).next().filter(|test| test.is_first)?;
-    let header =
-        || body.between(body.regions[region].open, test.branch).filter(|(_, inst)| !matches!(inst.op, Op::Phi));
-    let is_plain = |inst: &Inst| inst.op.region().is_none() && matches!(inst.op.effect(), Effect::Pure | Effect::Fetch);
-    let Op::If(branch) = body[test.branch].op else { return None };
-    let only_leaves = body.between(test.branch, body.regions[branch].end).all(|(_, inst)| inst.op.region().is_some());
-    (only_leaves && header().count() <= MAX_HEADER && header().all(|(_, inst)| is_plain(inst))).then_some(test)
-}
 
 /// Roughly how many scalar instructions one becomes, if that can be told.
 fn weight(inst: &Inst) -> Option<u32> {
@@ -65,7 +54,7 @@ impl<P: Pass> Rewriter<'_, '_, P> {
 
         let mut changing: Vec<_> = header.up_to(header_end).collect();
         self.changing_slots(source, region, &mut changing);
-        if let Some(test) = movable_test(source.body, region).filter(|_| self.rewriting.loops == Loops::Rotate) {
+        if let Some(test) = self.movable_test(source.body, region) {
             return self.rotate(source, region, test, &changing);
         }
         self.adopt_origin(source, &source.body[markers.open]);
@@ -76,6 +65,25 @@ impl<P: Pass> Rewriter<'_, '_, P> {
         self.b.end();
         // Inlining or promotion can bring its counter to light.
         self.progress.has_more |= self.rewriting.callees.is_some() || self.b.body.regions[copy].continues == 0;
+    }
+
+    /// The test at the top of a loop, if all that comes before it is cheap and can run twice.
+    fn movable_test(&self, body: &Body, region: RegionId) -> Option<ExitTest> {
+        if self.rewriting.loops != Loops::Rotate {
+            return None;
+        }
+        let test = trip_count::exit_tests(body, region).next().filter(|test| test.is_first)?;
+        let Op::If(branch) = body[test.branch].op else { return None };
+        let only_leaves =
+            body.between(test.branch, body.regions[branch].end).all(|(_, inst)| inst.op.region().is_some());
+        let cost = body.between(body.regions[region].open, test.branch).try_fold(0, |cost, (value, inst)| {
+            let is_repeatable = match inst.op {
+                Op::Load => self.b.module.space(body, body.operand(value, 0)).is_read_only(),
+                op => op.region().is_none() && matches!(op.effect(), Effect::Pure | Effect::Fetch),
+            };
+            Some(cost + weight(inst)?).filter(|&cost| is_repeatable && cost <= MAX_HEADER)
+        });
+        cost.filter(|_| only_leaves).map(|_| test)
     }
 
     /// Runs the test once before the loop, and then at the end of each iteration.

@@ -13,6 +13,8 @@ use hlslc_ir::{
 };
 use hlslc_lang::{Operation, Type};
 
+pub use phis::can_simplify;
+
 use crate::dead_code::Liveness;
 use crate::promotion::Plan;
 use crate::{Optimizer, Options, messages};
@@ -181,12 +183,14 @@ pub fn rewrite(
     let Optimizer { module, options, diagnostics, scratch } = optimizer;
     let mut b = Builder::new(module, diagnostics, &mut scratch.workspace, std::mem::take(&mut scratch.spare));
     b.body.reserve(body.len());
+    // DXC does this for DXIL only, and it decides which resources die.
+    b.fills_undefined = !options.is_vulkan;
     let (stacks, progress) = (&mut scratch.stacks, Progress::default());
     let mut rewriter = Rewriter { b, pass, options, rewriting, stacks, progress, steps: 0, forced_test: None };
     let result = rewriter.body(body, plan, None, CallSite::NONE);
     let Rewriter { b, mut progress, .. } = rewriter;
     let copy = b.finish(result);
-    progress.has_more |= rewriting.loops.simplifies() && phis::can_simplify(module, &copy);
+    progress.has_more |= rewriting.loops.simplifies() && can_simplify(module, &copy);
     (copy, progress)
 }
 
@@ -299,8 +303,17 @@ impl<P: Pass> Rewriter<'_, '_, P> {
         if let Some(copy) = self.promoted(source, value, inst) {
             return copy;
         }
-        let mut operands = Values::from_slice(source.body.operands_of(inst));
-        operands.iter_mut().for_each(|operand| *operand = self.copy_of(source, *operand));
+        let (few, many);
+        let operands: &[Value] = match *source.body.operands_of(inst) {
+            [first, second] => {
+                few = [self.copy_of(source, first), self.copy_of(source, second)];
+                &few
+            }
+            ref all => {
+                many = all.iter().map(|&operand| self.copy_of(source, operand)).collect::<Values>();
+                &many
+            }
+        };
         match (inst.op, source.arguments, self.rewriting.callees) {
             (Op::Parameter(index) | Op::Reference(index), Some(arguments), _) => arguments[index as usize],
             (Op::Call(callee), _, Some(callees))
@@ -309,9 +322,9 @@ impl<P: Pass> Rewriter<'_, '_, P> {
             {
                 let call = self.b.module.add_call_site(self.b.origin);
                 let plan = callees.plan(callee, self.b.module);
-                self.body(callees.body(callee), plan, Some(&operands), call)
+                self.body(callees.body(callee), plan, Some(operands), call)
             }
-            (op, ..) => self.pass.instruction(&mut self.b, value, op, inst.ty, &operands),
+            (op, ..) => self.pass.instruction(&mut self.b, value, op, inst.ty, operands),
         }
     }
 
