@@ -120,7 +120,7 @@ impl Preprocessor<'_> {
         let result = self.substitute(body, &mut arguments, |at| start.advance(at.offset_from(found.start)))?;
         self.charge(self.output.len() - floor + 4, name.location)?;
         if let Some(first) = self.output.get_mut(result) {
-            first.flags = first.flags - SPACING | name.flags & SPACING;
+            first.flags = (first.flags - SPACING) | (name.flags & SPACING);
             self.pending.push(Token::new(TokenKind::End, name.name, name.location));
             self.pending.extend(self.output[result..].iter().rev());
             if let Some(entry) = self.macros.get(name.name) {
@@ -283,7 +283,7 @@ impl Preprocessor<'_> {
                     self.charge(range.len() / 4, token.location)?;
                     self.output.extend_from_within(range);
                     if let Some(first) = self.output.get_mut(start) {
-                        first.flags = first.flags - SPACING | token.flags;
+                        first.flags = (first.flags - SPACING) | token.flags;
                     }
                     // `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no variadic arguments.
                     let is_variadic = body.is_variadic && Some(number as u16 + 1) == body.parameter_count;

@@ -37,7 +37,7 @@ pub enum Message<'a> {
     BadPragma(&'a str),
     UserError(&'a str),
     UserWarning(&'a str),
-    UserMessage(&'a str),
+    UserRemark(&'a str),
     IncludeTooDeep,
     TooManyInclusions,
     TooMuchText,
@@ -58,7 +58,7 @@ impl Message<'_> {
             Message::ExtraTokens(_) => "extra-tokens",
             Message::BadPragma(_) => "ignored-pragmas",
             Message::UserWarning(_) => "#warnings",
-            Message::UserMessage(_) => "#pragma-messages",
+            Message::UserRemark(_) => "#pragma-messages",
             _ => return Diagnostic::error(location, self.to_string()),
         };
         Diagnostic::warning(warning, location, self.to_string())
@@ -101,7 +101,7 @@ impl fmt::Display for Message<'_> {
             BadLineDirective => write!(f, "expected a line number, and perhaps a \"file\", after '#line'"),
             BadPragmaOperator => write!(f, "'_Pragma' takes one string in parentheses"),
             BadPragma(expected) => write!(f, "this pragma is ignored; expected {expected}"),
-            UserError(text) | UserWarning(text) | UserMessage(text) => f.write_str(text),
+            UserError(text) | UserWarning(text) | UserRemark(text) => f.write_str(text),
             IncludeTooDeep => write!(f, "includes nest deeper than the limit of {}", limits::INCLUDE_DEPTH),
             TooManyInclusions => write!(f, "files are included more often than the limit of {}", limits::INCLUSIONS),
             TooMuchText => write!(f, "the source and its includes exceed the limit of 1 GiB"),

@@ -33,7 +33,7 @@ impl Preprocessor<'_> {
             Name::MESSAGE => {
                 let strings = rest.iter().filter(|token| token.kind == TokenKind::String);
                 let message: String = strings.map(|token| unquote(&self.names[token.name])).collect();
-                self.report(location, Message::UserMessage(&message));
+                self.report(location, Message::UserRemark(&message));
             }
             _ => {}
         }

@@ -146,8 +146,13 @@ impl Checker<'_> {
             }
             ResourceKind::StructuredBuffer => {
                 resource.element = self.data_argument(used)?;
-                resource.row_major =
-                    self.options.row_major && self.program.types.innermost(resource.element).is_matrix();
+                // DXC heeds an orientation in the template argument only for SPIR-V.
+                let element = self.type_argument(used, 0, None)?;
+                resource.row_major = if self.options.spirv {
+                    self.is_row_major(element)
+                } else {
+                    self.options.row_major && self.program.types.innermost(resource.element).is_matrix()
+                };
             }
             _ => {
                 let element = self.type_argument(used, 0, Some(Type::vector(Scalar::F32, 4)))?;
