@@ -177,7 +177,8 @@ impl<'a> Symbols<'a> {
         let fields: SmallVec<[_; 16]> =
             fields.map(|field| self.memory_type(field.ty, form, field.is_row_major())).collect();
         let keyword = if definition.is_class { "class." } else { "struct." };
-        let name = name.map_or_else(|| [keyword, &self.program.names[definition.name]].concat(), str::to_owned);
+        let own = if definition.name.is_empty() { "anon" } else { &self.program.names[definition.name] };
+        let name = name.map_or_else(|| [keyword, own].concat(), str::to_owned);
         let is_taken_for_code = form == Form::Host && self.used_names.contains(&name);
         let name = self.unique_name(if is_taken_for_code { ["hostlayout.", &name].concat() } else { name });
         let ty = self.llvm.types.structure(&name, &fields);

@@ -3,7 +3,7 @@
 use hlslc_lang::{Normalization, Scalar};
 use serde::Serialize;
 
-use crate::signature::Interpolation;
+pub use crate::signature::Interpolation;
 
 /// Rises when a field changes its meaning or goes away. New fields leave it as it is.
 pub const SCHEMA_VERSION: u32 = 1;

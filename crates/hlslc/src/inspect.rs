@@ -1,6 +1,7 @@
 //! Reading finished objects of either target, ours or DXC's.
 
 use std::borrow::Cow;
+use std::panic::{UnwindSafe, catch_unwind};
 
 use crate::reflection::Reflection;
 
@@ -11,10 +12,15 @@ fn container(object: &[u8]) -> Cow<'_, [u8]> {
     hlslc_dxil::container_in_pdb(object).map_or(object.into(), Cow::from)
 }
 
+/// The `rspirv` crate panics on some damaged modules.
+fn guarded<T>(read: impl FnOnce() -> Option<T> + UnwindSafe) -> Option<T> {
+    catch_unwind(read).ok()?
+}
+
 /// Describes a DXIL container, a PDB, a reflection blob or a SPIR-V module. Gives nothing for other or damaged bytes.
 pub fn reflect(object: &[u8]) -> Option<Reflection> {
     if object.starts_with(&SPIRV_MAGIC) {
-        hlslc_spirv::reflect(object)
+        guarded(|| hlslc_spirv::reflect(object))
     } else {
         hlslc_dxil::reflect(&container(object))
     }
@@ -23,7 +29,7 @@ pub fn reflect(object: &[u8]) -> Option<Reflection> {
 /// Lists a DXIL container, a PDB or a SPIR-V module. Gives nothing for other or damaged bytes.
 pub fn disassemble(object: &[u8]) -> Option<String> {
     if object.starts_with(&SPIRV_MAGIC) {
-        hlslc_spirv::listing(object).ok()
+        guarded(|| hlslc_spirv::listing(object).ok())
     } else {
         hlslc_dxil::disassemble(&container(object))
     }

@@ -87,7 +87,7 @@ impl<'a> Annotations<'a> {
             (Type::Vector(_, length), _) => member.shape = Shape::Vector { length: *length },
             (Type::Struct { name, .. }, _) if self.structs.contains_key(&inner) && !is_resource(name) => {
                 let name = name.trim_start_matches("hostlayout.").trim_start_matches("dx.alignment.legacy.");
-                member.type_name = name.strip_prefix("struct.").unwrap_or(name).into();
+                member.type_name = name.strip_prefix("struct.").or(name.strip_prefix("class.")).unwrap_or(name).into();
                 (member.shape, member.members) = (Shape::Struct, self.fields(inner, placement, false)?);
             }
             _ => {

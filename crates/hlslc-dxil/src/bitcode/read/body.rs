@@ -207,12 +207,15 @@ fn terminator(code: u32, cursor: &mut Cursor) -> Option<Kind> {
         BRANCH => {
             cursor.block()?;
             if !cursor.words.is_empty() {
-                (cursor.block()?, cursor.value()?);
+                cursor.block()?;
+                cursor.value()?;
             }
             Kind::Branch
         }
         SWITCH => {
-            (cursor.ty()?, cursor.value()?, cursor.block()?);
+            cursor.ty()?;
+            cursor.value()?;
+            cursor.block()?;
             while let Some(constant) = cursor.word() {
                 cursor.operands.push(Operand::Value(constant as u32));
                 cursor.block()?;
@@ -303,7 +306,8 @@ fn computation(code: u32, cursor: &mut Cursor) -> Option<(Kind, Outcome)> {
             (Kind::Cast(CastOperator::from_code(cursor.word()?)?), Outcome::Plain(ty))
         }
         SELECT => {
-            (cursor.value()?, cursor.typed_value()?);
+            cursor.value()?;
+            cursor.typed_value()?;
             cursor.operands.rotate_right(1);
             (Kind::Select, Outcome::Plain(first))
         }
