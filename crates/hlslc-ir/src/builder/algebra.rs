@@ -200,9 +200,10 @@ impl Builder<'_> {
                 Some(self.binary(if operation == Add { Subtract } else { Add }, left, negated))
             }
             Add if let Some([negated]) = self.operands_if(left, Negate) => Some(self.subtract(right, negated)),
+            // On floats, this is how shaders round and how they measure an error.
             Subtract
-                if self.is_fast(ty)
-                    && let Some([a, b]) = self.loose_operands(left, Add) =>
+                if !ty.element().is_float()
+                    && let Some([a, b]) = self.operands_if(left, Add) =>
             {
                 (a == right).then_some(b).or((b == right).then_some(a))
             }
