@@ -10,6 +10,8 @@ mod number;
 mod parser;
 mod skip;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod types;
 

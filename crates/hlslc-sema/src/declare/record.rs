@@ -139,7 +139,8 @@ impl Checker<'_> {
     }
 
     pub fn check_record_attributes(&mut self, written: syntax::Record) {
-        for attribute in self.tree[written.attributes].to_vec() {
+        for attribute in written.attributes.iter() {
+            let attribute = self.tree[attribute];
             let name = self.attribute_name(&attribute);
             if name.is_some_and(|name| {
                 attribute.namespace.is_none()
