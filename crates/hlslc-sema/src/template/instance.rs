@@ -30,7 +30,9 @@ impl Checker<'_> {
             TemplateArgument::Type(ty) => {
                 // DXC drops a matrix's orientation here, and applications lay their buffers out to suit it.
                 let Qualified { ty, modifiers } = self.resolve_type(&self.tree[ty].clone())?;
-                Ok(Argument::Type(Qualified { ty, modifiers: modifiers - ORIENTATION }))
+                // For SPIR-V, `StructuredBuffer<row_major float4x4>` keeps its orientation.
+                let modifiers = if self.options.spirv { modifiers } else { modifiers - ORIENTATION };
+                Ok(Argument::Type(Qualified { ty, modifiers }))
             }
             TemplateArgument::Value(written) => {
                 let value = self.expression(written)?;
