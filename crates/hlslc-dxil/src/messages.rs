@@ -47,6 +47,7 @@ pub enum Error {
     OffsetNotConstant,
     ReadOfOutput,
     EvaluationOfNoInput,
+    VertexAttributeIsInterpolated,
     StreamOutsideEntry,
     PartialIndices,
     BarrierFlagsNotConstant,
@@ -123,6 +124,7 @@ impl fmt::Display for Error {
             Self::OffsetOutOfRange => "a texture offset must be from -8 to 7",
             Self::OffsetNotConstant => "before shader model 6.7 a texture offset must be a constant; try '[unroll]'",
             Self::ReadOfOutput => "this output cannot be read",
+            Self::VertexAttributeIsInterpolated => "'GetAttributeAtVertex' needs an input that is 'nointerpolation'",
             Self::EvaluationOfNoInput => {
                 "only an interpolated input of a pixel shader, other than its position, can be evaluated"
             }

@@ -20,11 +20,11 @@ mod writes;
 
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{Export, Module, Workspace};
-use hlslc_lang::{Partitioning, Qualifiers};
+use hlslc_lang::{Hint, Partitioning, Qualifiers};
 use hlslc_sema::tree::{self, Program};
 use hlslc_source::{Diagnostics, Names};
 
-#[derive(Clone, Copy, Default, Debug)]
+#[derive(Clone, Default, Debug)]
 pub struct Options {
     /// Follows DXC's SPIR-V where its two targets differ: `groupshared` and buffer arguments are aliased by `inout`
     /// parameters, and push constants and shader records are buffers of their own.
@@ -33,9 +33,14 @@ pub struct Options {
     pub row_major: bool,
     /// `-Gis`: everything is `precise`.
     pub is_strict: bool,
+    /// `-precise-output`: what has one of these semantics is `precise`.
+    pub precise_semantics: Vec<String>,
+    /// `-Gfa`, `-Gfp`: the hint of an `if` or a `switch` that has none.
+    pub default_hint: Hint,
 }
 
 pub fn lower(mut program: Program, options: &Options, names: &mut Names, diagnostics: &mut Diagnostics) -> Module {
+    options.precise_semantics.iter().for_each(|semantic| make_precise(&mut program, semantic, names));
     let mut module = Module::default();
     module.types = std::mem::take(&mut program.types);
     module.types.erase_fields();
@@ -64,6 +69,19 @@ pub fn lower(mut program: Program, options: &Options, names: &mut Names, diagnos
     unit.refuse_initializers_of_exports(diagnostics);
     unit.lower_entries(&mut module, diagnostics);
     module
+}
+
+fn make_precise(program: &mut Program, semantic: &str, names: &Names) {
+    let split = |text: &str| {
+        let stem = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        (stem.to_ascii_uppercase(), text[stem.len()..].parse().unwrap_or(0u32))
+    };
+    let fields = program.types.structs.values_mut().flat_map(|definition| &mut definition.fields);
+    (program.locals.values_mut().map(|local| &mut local.declaration))
+        .chain(program.functions.values_mut().map(|function| &mut function.declaration))
+        .chain(fields.map(|field| &mut field.declaration))
+        .filter(|declaration| declaration.semantic.is_some_and(|own| split(&names[own.name]) == split(semantic)))
+        .for_each(|declaration| declaration.qualifiers |= Qualifiers::PRECISE);
 }
 
 fn mentions_precise(program: &Program, module: &Module) -> bool {

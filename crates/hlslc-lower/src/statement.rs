@@ -41,7 +41,12 @@ impl<'p> Lowerer<'_, 'p> {
             StmtKind::If { condition, then, otherwise, hint } => {
                 let condition = self.value(condition);
                 self.b.origin.location = statement.location;
-                self.branch(condition, hint, |this| this.statement(then), |this| this.statements(otherwise.as_slice()));
+                self.branch(
+                    condition,
+                    self.or_default(hint),
+                    |this| this.statement(then),
+                    |this| this.statements(otherwise.as_slice()),
+                );
             }
             StmtKind::Loop { condition, step, body, tests_first, hint } => {
                 let changing = self.changing_slots(id);
@@ -49,7 +54,7 @@ impl<'p> Lowerer<'_, 'p> {
                 self.loop_parts(region, condition, step, body, tests_first);
                 self.b.end();
             }
-            StmtKind::Switch { selector, body, hint } => self.switch(selector, body, hint),
+            StmtKind::Switch { selector, body, hint } => self.switch(selector, body, self.or_default(hint)),
             StmtKind::Label(_) => {}
             StmtKind::Break => self.exits.breaks.into_iter().for_each(|region| self.b.exit(region)),
             StmtKind::Continue => match self.exits.continues {
@@ -139,6 +144,10 @@ impl<'p> Lowerer<'_, 'p> {
             let condition = self.value(condition);
             self.branch(condition, Hint::None, |_| {}, |this| this.b.exit(region));
         }
+    }
+
+    fn or_default(&self, hint: Hint) -> Hint {
+        if hint == Hint::None { self.unit.options.default_hint } else { hint }
     }
 
     fn switch(&mut self, selector: ExprId, body: List, hint: Hint) {

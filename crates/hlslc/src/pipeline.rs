@@ -1,12 +1,13 @@
 //! The stages of a compilation, in order.
 
 use hlslc_ir::Module;
+use hlslc_lang::Hint;
 use hlslc_preprocess::Preprocessed;
 use hlslc_sema::tree::Program;
 use hlslc_source::{Diagnostics, FileSystem, Location, Names, SourceText, Sources};
 
 use crate::stopwatch::Stopwatch;
-use crate::{Batch, Denormals, Diagnostic, Linkage, Options, Output, Target, dxil, prelude};
+use crate::{Batch, Denormals, Diagnostic, FlowControl, Linkage, Options, Output, Target, dxil, prelude};
 
 #[derive(Clone, Copy)]
 pub enum Goal<'a> {
@@ -130,7 +131,17 @@ impl Session<'_> {
         let program = Some(self.check(unit)).filter(|_| !self.diagnostics.has_errors())?;
         self.stopwatch.lap("parse and check");
         let Options { target, row_major, ieee_strict, .. } = *self.options;
-        let lowering = hlslc_lower::Options { is_vulkan: target == Target::Spirv, row_major, is_strict: ieee_strict };
+        let lowering = hlslc_lower::Options {
+            is_vulkan: target == Target::Spirv,
+            row_major,
+            is_strict: ieee_strict,
+            precise_semantics: self.options.precise_outputs.clone(),
+            default_hint: match self.options.flow_control {
+                None => Hint::None,
+                Some(FlowControl::Avoid) => Hint::Flatten,
+                Some(FlowControl::Prefer) => Hint::Branch,
+            },
+        };
         let module = hlslc_lower::lower(program, &lowering, &mut self.names, &mut self.diagnostics);
         let mut module = Some(module).filter(|_| !self.diagnostics.has_errors())?;
         self.stopwatch.lap("lower");

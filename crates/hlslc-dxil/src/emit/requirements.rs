@@ -1,5 +1,7 @@
 //! What a routine needs of the device, the stage and the shader model; and the errors where it cannot have that.
 
+use std::collections::BTreeSet;
+
 use hlslc_ir::{GlobalId, Op, ResourceId, Value};
 use hlslc_lang::layout::{LayoutRule, Layouts};
 use hlslc_lang::{NodeLaunch, Stage};
@@ -44,6 +46,9 @@ impl Default for Requirements {
         }
     }
 }
+
+const MAX_GROUP_SHARED: u32 = 32768;
+const MAX_MESH_GROUP_SHARED: u32 = 28672;
 
 /// Where the offsets and the clamp are among the operands of a sample.
 const SAMPLE_OFFSETS: std::ops::Range<usize> = 6..9;
@@ -258,11 +263,11 @@ pub(super) fn spread(program: &Program, all: &mut [Requirements], diagnostics: &
         }
     }
     let mut layouts = Layouts::default();
-    for (routine, own) in program.routines.iter().zip(all) {
-        let size = |id: &GlobalId| {
-            layouts.extent(&program.module.types, program.module.globals[*id].ty, false, LayoutRule::Natural).size
-        };
-        own.group_shared_size = own.group_shared.iter().map(size).fold(0, u32::saturating_add);
+    let mut size = |id: &GlobalId| {
+        layouts.extent(&program.module.types, program.module.globals[*id].ty, false, LayoutRule::Natural).size
+    };
+    for (routine, own) in program.routines.iter().zip(&mut *all) {
+        own.group_shared_size = own.group_shared.iter().map(&mut size).fold(0, u32::saturating_add);
         if let RoutineRole::Entry(index) = routine.role {
             let entry = &program.module.entries[index];
             if let Err(error) = own.fit_to_entry(entry, program) {
@@ -270,6 +275,15 @@ pub(super) fn spread(program: &Program, all: &mut [Requirements], diagnostics: &
             }
         }
         own.least_model = own.least_model.max(own.flags.least_model());
+    }
+    // The validator adds up a whole library's memory, whichever shaders use it.
+    let variables: BTreeSet<_> = all.iter().flat_map(|needs| &needs.group_shared).collect();
+    let total = variables.iter().copied().map(size).fold(0, u32::saturating_add);
+    if let (Err(error), Some(last)) =
+        (limit("the size of a library's 'groupshared' memory", total, MAX_GROUP_SHARED), variables.last())
+        && !diagnostics.has_errors()
+    {
+        diagnostics.error(program.module.globals[**last].declaration.location, error.to_string());
     }
 }
 
@@ -299,7 +313,7 @@ impl Requirements {
         if self.stages == 0 && program.options.is_library() && !self.callees.is_empty() {
             return Err(Error::CalleeNeedsOtherStage(stage));
         }
-        let most = if stage == Stage::Mesh { 28672 } else { 32768 };
+        let most = if stage == Stage::Mesh { MAX_MESH_GROUP_SHARED } else { MAX_GROUP_SHARED };
         limit("the size of 'groupshared' memory", self.group_shared_size, most)
     }
 }

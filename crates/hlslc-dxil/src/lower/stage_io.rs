@@ -22,8 +22,8 @@ struct Member {
     element: Value,
     ty: Type,
     row_major: bool,
-    /// Whether the element is the position, or is not interpolated.
-    is_fixed: bool,
+    is_position: bool,
+    is_flat: bool,
 }
 
 impl Member {
@@ -85,11 +85,14 @@ impl Lowering<'_> {
             }
         }
         let leaf = *port.leaves.get(leaf).filter(|_| ty.is_numeric())?;
-        let is_fixed = matches!(leaf, Leaf::Element(kind, id) if {
-            let element = &self.interfaces[port.entry].signatures[kind][id as usize];
-            element.system_value == SystemValue::Position || element.interpolation == Interpolation::Constant
-        });
-        Some(Member { leaf, point: port.point, vertex, element, ty, row_major, is_fixed })
+        let (is_position, is_flat) = match leaf {
+            Leaf::Element(kind, id) => {
+                let element = &self.interfaces[port.entry].signatures[kind][id as usize];
+                (element.system_value == SystemValue::Position, element.interpolation == Interpolation::Constant)
+            }
+            _ => (false, false),
+        };
+        Some(Member { leaf, point: port.point, vertex, element, ty, row_major, is_position, is_flat })
     }
 
     /// Reads a part of an input, with `read` for each lane of the scalar, vector or matrix that it is in.
@@ -128,7 +131,9 @@ impl Lowering<'_> {
             let Leaf::Element(_, id) = member.leaf else {
                 return fail(b, Error::EvaluationOfNoInput, Type::scalar(scalar));
             };
-            if opcode != Opcode::AttributeAtVertex && member.is_fixed {
+            if opcode == Opcode::AttributeAtVertex && !member.is_flat {
+                return fail(b, Error::VertexAttributeIsInterpolated, Type::scalar(scalar));
+            } else if opcode != Opcode::AttributeAtVertex && (member.is_position || member.is_flat) {
                 return fail(b, Error::EvaluationOfNoInput, Type::scalar(scalar));
             }
             let mut arguments = Values::from_slice(&[b.u32(id)]);
