@@ -3,8 +3,11 @@
 //! A variable is split as far as its stores tell its parts apart. Each part becomes a slot, unless it is an array that
 //! is indexed at run time.
 
+use std::collections::hash_map::Entry;
+
 use hlslc_ir::{Body, GlobalId, Module, Op, Space, Value};
 use hlslc_lang::Type;
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PartId(pub u32);
@@ -67,13 +70,17 @@ pub struct Plan {
 impl Plan {
     pub fn new(module: &Module, body: &Body, with_statics: bool) -> Plan {
         let mut plan = Plan::default();
+        let mut statics = FxHashMap::default();
         for (value, inst) in body.iter() {
             match inst.op {
                 Op::Variable => plan.declare(body, value, None, Value::NONE),
                 Op::Global(id) if with_statics && module.globals[id].space == Space::Private => {
-                    match plan.variables.iter().find(|variable| variable.global == Some(id)) {
-                        Some(known) => plan.places[value.index()] = (known.root, Reach::Whole),
-                        None => plan.declare(body, value, Some(id), module.globals[id].initializer),
+                    match statics.entry(id) {
+                        Entry::Occupied(root) => plan.places[value.index()] = (*root.get(), Reach::Whole),
+                        Entry::Vacant(root) => {
+                            root.insert(PartId(plan.parts.len() as u32));
+                            plan.declare(body, value, Some(id), module.globals[id].initializer);
+                        }
                     }
                 }
                 _ if plan.variables.is_empty() => {}

@@ -106,8 +106,18 @@ impl Slots {
         Levels { own, outer: std::mem::replace(&mut self.floor, own) }
     }
 
+    /// Writes that were not undone now belong to the outer level, which needs only its first to each slot.
     pub fn close(&mut self, levels: Levels) {
         self.floor = levels.outer;
+        let mut kept = levels.own.trail;
+        for index in levels.own.trail..self.trail.len() {
+            let (slot, _, noted_at) = self.trail[index];
+            let is_needed = slot.0 < self.floor.slots && !(self.floor.trail..kept).contains(&(noted_at as usize));
+            self.states[slot.0 as usize].noted_at = if is_needed { kept as u32 } else { noted_at };
+            self.trail[kept] = self.trail[index];
+            kept += usize::from(is_needed);
+        }
+        self.trail.truncate(kept);
     }
 
     pub fn ty(&self, slot: Slot) -> Type {
