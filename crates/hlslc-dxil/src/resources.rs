@@ -218,12 +218,14 @@ impl Resources {
         if !options.reserve_unused_registers {
             dead.clear();
         }
-        // As in DXC, `$Globals` is the first constant buffer and texture buffers are the last views.
+        // As in DXC, `$Globals` is the first constant buffer and texture buffers are the last views. The fields of
+        // structs follow other resources, those in a `cbuffer` last.
         live.sort_by_key(|(_, resource)| {
             (
                 resource.kind.class(),
                 resource.form != ResourceForm::Globals,
                 resource.kind.kind == ResourceKind::TextureBuffer,
+                (resource.form == ResourceForm::Field).then_some(resource.block.is_some()),
             )
         });
         let binding = |(_, resource): &(ResourceId, &Resource)| {

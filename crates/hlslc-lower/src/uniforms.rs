@@ -90,6 +90,9 @@ impl Unit<'_> {
             let mut fields =
                 Fields { owner: declaration, path, used_registers: [0; 4], used_bindings: 0, has_one_range };
             self.declare_fields(&mut fields, ty, declaration.qualifiers, module);
+            // Only Direct3D's registers depend on the block that a struct is in.
+            let owner = block.filter(|_| !self.options.is_vulkan).and_then(|_| blocks.get(&block).copied());
+            module.resources.values_mut().skip(resources.as_u32() as usize).for_each(|field| field.block = owner);
         }
         GlobalBinding::Uniform { data, resources }
     }

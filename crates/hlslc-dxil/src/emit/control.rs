@@ -6,6 +6,7 @@
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{Body, Inst, Op, RegionId, Value};
 use hlslc_lang::Hint;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Emitter, Operands};
@@ -55,6 +56,8 @@ pub(super) struct Flow {
     /// The label of a plain jump that is not written yet, because its target may turn out to come next.
     unwritten_jump: Option<Block>,
     regions: SecondaryMap<RegionId, RegionState>,
+    /// What the edges from a branch or a switch in a block give to the phis after a marker.
+    given_by_forks: FxHashMap<(Value, Block), Operands>,
     frames: Vec<Frame>,
     waves: u32,
     last_operation: Option<Opcode>,
@@ -68,6 +71,7 @@ impl Flow {
             arriving_at: None,
             unwritten_jump: None,
             regions: SecondaryMap::with_capacity(body.regions.len()),
+            given_by_forks: FxHashMap::default(),
             frames: Vec::new(),
             waves: 0,
             last_operation: None,
@@ -117,12 +121,11 @@ impl Emitter<'_, '_> {
             }
             Op::Exit(region) => {
                 let hold = self.loop_to_stay_in(region);
-                let edges = self.jump(self.body.regions[region].end, inst.edge(), hold, |state| &state[region].exits);
+                let edges = self.jump(self.body.regions[region].end, inst.edge(), hold);
                 self.flow.regions[region].exits.extend(edges);
             }
             Op::Continue(region) => {
-                let edges =
-                    self.jump(self.body.regions[region].middle, inst.edge(), None, |state| &state[region].continues);
+                let edges = self.jump(self.body.regions[region].middle, inst.edge(), None);
                 self.flow.regions[region].continues.extend(edges);
             }
             Op::Repeat(region) => self.repeat(region),
@@ -318,25 +321,22 @@ impl Emitter<'_, '_> {
         edges
     }
 
-    fn jump(
-        &mut self,
-        target: Value,
-        position: usize,
-        hold: Option<RegionId>,
-        earlier: impl Fn(&SecondaryMap<RegionId, RegionState>) -> &Vec<Edge>,
-    ) -> Edges {
+    fn jump(&mut self, target: Value, position: usize, hold: Option<RegionId>) -> Edges {
         if let Some(held_in) = hold {
             self.hold_in_loop(held_in);
         }
         // Two edges from one block can only give a phi the same value.
         if self.flow.block.is_none() && self.body.phis(target).next().is_some() {
             let edges = self.forwarded_edges(target, position);
-            let others = || earlier(&self.flow.regions).iter().chain(&edges);
+            let mut given = FxHashMap::default();
             let conflicts = |edge: &Edge| {
-                edge.fork.is_some() && others().any(|other| other.from == edge.from && other.values != edge.values)
+                let earlier = self.flow.given_by_forks.get(&(target, edge.from));
+                *given.entry(edge.from).or_insert_with(|| earlier.unwrap_or(&edge.values).clone()) != edge.values
             };
-            if edges.iter().any(conflicts) {
+            if edges.iter().filter(|edge| edge.fork.is_some()).any(conflicts) {
                 self.open_block();
+            } else {
+                self.flow.given_by_forks.extend(given.into_iter().map(|(from, values)| ((target, from), values)));
             }
         }
         self.edges_to(target, position)

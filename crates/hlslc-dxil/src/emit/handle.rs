@@ -77,9 +77,7 @@ impl Emitter<'_, '_> {
     }
 
     fn bound_handle(&mut self, id: ResourceId, index: llvm::Value, non_uniform: llvm::Value) -> llvm::Value {
-        if !self.requirements.resources.contains(&id) {
-            self.requirements.resources.push(id);
-        }
+        self.requirements.resources.insert(id);
         if let Some(global) = self.symbols.resource_global(id) {
             return self.library_handle(global, index, non_uniform);
         }

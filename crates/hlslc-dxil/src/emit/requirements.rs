@@ -6,6 +6,7 @@ use hlslc_ir::{GlobalId, Op, ResourceId, Value};
 use hlslc_lang::layout::{LayoutRule, Layouts};
 use hlslc_lang::{NodeLaunch, Stage};
 use hlslc_source::Diagnostics;
+use rustc_hash::FxHashSet;
 
 use super::Emitter;
 use crate::barrier::BarrierNeeds;
@@ -27,7 +28,7 @@ pub struct Requirements {
     /// The bytes of `groupshared` memory that it uses.
     pub group_shared_size: u32,
     /// Those that it uses itself, and not through a call.
-    pub resources: Vec<ResourceId>,
+    pub resources: FxHashSet<ResourceId>,
     /// The positions of the routines that it calls itself.
     pub callees: Vec<usize>,
     group_shared: Vec<GlobalId>,
@@ -40,7 +41,7 @@ impl Default for Requirements {
             least_model: 0,
             stages: u16::MAX,
             group_shared_size: 0,
-            resources: Vec::new(),
+            resources: FxHashSet::default(),
             callees: Vec::new(),
             group_shared: Vec::new(),
         }

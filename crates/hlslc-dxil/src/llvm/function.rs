@@ -3,7 +3,7 @@
 use super::{DebugLocation, MetadataId, TypeId, Value, ValueKind};
 
 /// A basic block's label. It can be jumped to before the block is placed.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Block(u32);
 
 impl Block {
