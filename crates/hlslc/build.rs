@@ -29,7 +29,7 @@ fn main() -> io::Result<()> {
     for (library, archives) in STAND_INS {
         fs::write(folder.join(format!("lib{library}.so")), format!("GROUP({archives})"))?;
     }
-    for argument in [&format!("-L{}", folder.display()), "-static", "-no-pie"] {
+    for argument in [&format!("-L{}", folder.display()), "-static", "-no-pie", "-Wl,-z,keep-text-section-prefix"] {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
     Ok(())

@@ -1,21 +1,34 @@
 //! The `hlslc` command.
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
 mod build;
 mod formats;
 mod results;
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+mod start;
 mod write;
 
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use hlslc::{Action, CommandLine, Diagnostic, DiagnosticFormat, Disk, FileSystem, Options, Output, SourceText};
 use write::Outputs;
 
-/// The exit status after a bug in the compiler; errors in the input give 1.
-const STATUS_OF_BUG: u8 = 70;
+/// The exit status.
+#[derive(Clone, Copy)]
+enum Status {
+    Success = 0,
+    /// An error in the input.
+    Failure = 1,
+    Bug = 70,
+}
 
-fn main() -> ExitCode {
+#[cfg(not(all(target_os = "linux", target_env = "gnu", not(test))))]
+fn main() {
+    std::process::exit(run_command() as i32)
+}
+
+fn run_command() -> Status {
     let arguments: Result<Vec<_>, _> = std::env::args_os().skip(1).map(|argument| argument.into_string()).collect();
     let arguments = arguments.map_err(|argument| format!("the argument {argument:?} is not valid Unicode"));
     let status = arguments.and_then(|arguments| match arguments.split_first() {
@@ -24,7 +37,7 @@ fn main() -> ExitCode {
     });
     status.unwrap_or_else(|message| {
         show(&[Diagnostic::error(message)], DiagnosticFormat::Clang, None);
-        ExitCode::FAILURE
+        Status::Failure
     })
 }
 
@@ -35,11 +48,11 @@ fn bug_message(shader: &str) -> String {
 }
 
 /// Runs the command, and reports a panic as a bug of the compiler.
-fn run_guarded(line: &CommandLine) -> ExitCode {
+fn run_guarded(line: &CommandLine) -> Status {
     let (message, status) = match std::panic::catch_unwind(|| run(line)) {
         Ok(Ok(status)) => return status,
-        Ok(Err(message)) => (message, ExitCode::FAILURE),
-        Err(_) => (bug_message(line.input.as_deref().unwrap_or_default()), STATUS_OF_BUG.into()),
+        Ok(Err(message)) => (message, Status::Failure),
+        Err(_) => (bug_message(line.input.as_deref().unwrap_or_default()), Status::Bug),
     };
     show(&[Diagnostic::error(message)], line.diagnostic_format, line.color);
     status
@@ -53,16 +66,16 @@ fn translator(action: Action) -> fn(&str, SourceText, &Options, &dyn FileSystem)
     }
 }
 
-fn run(line: &CommandLine) -> Result<ExitCode, String> {
+fn run(line: &CommandLine) -> Result<Status, String> {
     match line.action {
         Action::Help => write::print(hlslc::help().as_bytes())?,
         Action::Version => write::print(concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n").as_bytes())?,
         _ => return translate(line),
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Status::Success)
 }
 
-fn translate(line: &CommandLine) -> Result<ExitCode, String> {
+fn translate(line: &CommandLine) -> Result<Status, String> {
     show(&line.warnings, line.diagnostic_format, line.color);
     let input = line.input.as_deref().ok_or("no input file is given; --help explains the command")?;
     let unreadable = |error| format!("cannot read '{input}': {error}");
@@ -83,7 +96,7 @@ fn translate(line: &CommandLine) -> Result<ExitCode, String> {
     let mut files = Outputs::in_folder(Path::new(""), &inputs);
     results::add(line, &output, &mut files)?;
     files.commit()?;
-    Ok(if output.has_errors() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if output.has_errors() { Status::Failure } else { Status::Success })
 }
 
 /// Presents a finished object as if it had been compiled now.

@@ -6,13 +6,13 @@ mod state;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
 
 use hlslc::{Batch, Diagnostic, Disk, FileSystem, InFolder};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
+use crate::Status;
 use crate::write::{self, Outputs};
 use cache::FileCache;
 use plan::Task;
@@ -53,9 +53,9 @@ struct Build {
     progress: ProgressBar,
 }
 
-pub fn run(arguments: &[String]) -> Result<ExitCode, String> {
+pub fn run(arguments: &[String]) -> Result<Status, String> {
     let Some(settings) = read_settings(arguments)? else {
-        return write::print(HELP.as_bytes()).map(|()| ExitCode::SUCCESS);
+        return write::print(HELP.as_bytes()).map(|()| Status::Success);
     };
     let text =
         Disk.read(settings.list.as_ref()).map_err(|error| format!("cannot read '{}': {error}", settings.list))?;
@@ -63,7 +63,7 @@ pub fn run(arguments: &[String]) -> Result<ExitCode, String> {
         Ok(jobs) => jobs,
         Err(diagnostic) => {
             crate::show(&[*diagnostic], Default::default(), None);
-            return Ok(ExitCode::FAILURE);
+            return Ok(Status::Failure);
         }
     };
     let pool =
@@ -180,7 +180,7 @@ impl Build {
     }
 
     /// Saves what is now up to date, and sums the build up.
-    fn finish(&self, outcomes: Vec<Outcome>, before: &State, state_path: &Path) -> Result<ExitCode, String> {
+    fn finish(&self, outcomes: Vec<Outcome>, before: &State, state_path: &Path) -> Result<Status, String> {
         let total = outcomes.len();
         let up_to_date = outcomes.iter().filter(|outcome| matches!(outcome, Outcome::UpToDate(_))).count();
         let record = |outcome| {
@@ -197,6 +197,6 @@ impl Build {
             built.saturating_sub(shared)
         );
         write::print(summary.as_bytes())?;
-        Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if failed == 0 { Status::Success } else { Status::Failure })
     }
 }
