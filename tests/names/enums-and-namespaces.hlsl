@@ -26,5 +26,7 @@ void main() {
     Out[1] = (uint)Hue::Green + Flags::Matt; // expect: 9
     Out[2] = code(Hue::Green); // expect: 2
     Out[3] = asuint((float)All); // expect: 4294967296.0
-    Out[4] = All > 0; // expect: 0
+    struct Layer { Mask mask; } layer = { All };
+    Out[5] = (float)layer.mask > 0;
+    Out[4] = All > 0; // expect: 0 1
 }

@@ -384,11 +384,14 @@ impl Types {
         self.intern(kind)
     }
 
-    /// Erases the types of all fields. Lowering starts with this.
-    pub fn erase_fields(&mut self) {
+    /// Erases the types of all fields. Lowering starts with this. DXC's SPIR-V stores every 32-bit enum as an `int`.
+    pub fn erase_fields(&mut self, signed_enums: bool) {
         let mut structs = std::mem::take(&mut self.structs);
         for field in structs.values_mut().flat_map(|definition| &mut definition.fields) {
-            field.ty = self.erased(field.ty);
+            field.ty = match self.kind(field.ty) {
+                TypeKind::Enum { underlying: Scalar::U32, .. } if signed_enums => Type::I32,
+                _ => self.erased(field.ty),
+            };
             for bits in &mut field.bit_fields {
                 bits.ty = self.erased(bits.ty);
             }

@@ -96,7 +96,9 @@ impl Lowerer<'_, '_> {
                 let field =
                     this.b.module.types.as_struct(whole.ty()).map(|definition| &definition.fields[index as usize]);
                 let qualifiers = field.map(|field| field.declaration.qualifiers).unwrap_or_default();
-                this.member(whole, position).qualified(qualifiers)
+                let member = this.member(whole, position).qualified(qualifiers);
+                // An enum can be stored with another sign than it has.
+                if ty.is_scalar() { this.converted(member, ty) } else { member }
             }
             ExprKind::BitField { unit, offset, width } => {
                 let unit = this.lvalue(unit);

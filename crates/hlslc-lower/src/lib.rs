@@ -43,7 +43,7 @@ pub fn lower(mut program: Program, options: &Options, names: &mut Names, diagnos
     options.precise_semantics.iter().for_each(|semantic| make_precise(&mut program, semantic, names));
     let mut module = Module::default();
     module.types = std::mem::take(&mut program.types);
-    module.types.erase_fields();
+    module.types.erase_fields(options.is_vulkan);
     module.subobjects = std::mem::take(&mut program.subobjects);
     module.inline_types = std::mem::take(&mut program.inline_types);
     module.inline_instructions = std::mem::take(&mut program.inline_instructions);

@@ -101,12 +101,12 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// An enum that names no underlying type is unsigned if its values need that. DXC's SPIR-V keeps `int`.
+    /// An enum that names no underlying type is unsigned if its values need that.
     fn widened(&mut self, ty: Type, own_name: Name) -> Type {
         let TypeKind::Enum { id, name, .. } = self.kind(ty) else { return ty };
         let values = &self.enumerations[id as usize].values;
         let fits_int = values.iter().any(|&value| value < 0) || values.iter().all(|&value| value <= i32::MAX.into());
-        if fits_int || self.options.spirv {
+        if fits_int {
             return ty;
         }
         let unsigned = self.program.types.intern(TypeKind::Enum { id, name, underlying: Scalar::U32 });
