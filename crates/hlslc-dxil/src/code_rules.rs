@@ -63,12 +63,14 @@ fn dominated(body: &Body, at: Value) -> Range<Value> {
 
 fn check_output_counts(body: &Body) -> Result<(), Refusal> {
     let mut calls = calls(body, Operation::SetMeshOutputCounts);
-    let Some(counted) = calls.next().map(|call| dominated(body, call)) else { return Ok(()) };
+    let counted = calls.next().map(|call| dominated(body, call));
     let is_output = |op| {
         matches!(opcode_of(op), Some(Opcode::StoreVertexOutput | Opcode::StorePrimitiveOutput | Opcode::EmitIndices))
     };
-    let early =
-        body.iter().find(|(value, inst)| is_output(inst.op) && !counted.contains(value)).map(|(value, _)| value);
+    let early = body
+        .iter()
+        .find(|(value, inst)| is_output(inst.op) && !counted.as_ref().is_some_and(|counted| counted.contains(value)))
+        .map(|(value, _)| value);
     calls.next().or(early).map_or(Ok(()), |culprit| Err((Some(culprit), Error::MeshCountsNotFirst)))
 }
 

@@ -165,7 +165,9 @@ impl Checker<'_> {
         if let Some(other) = all.entry.stage.filter(|&other| other != stage) {
             return self.fail(all.stage_location, Message::StageDiffers(name, other.name(), stage.name()));
         }
-        if let Some(missing) = missing_attribute(stage, &all.entry, all.patch_constant_function.is_some()) {
+        if let Some(missing) =
+            missing_attribute(stage, &all.entry, all.patch_constant_function.is_some(), self.options.spirv)
+        {
             return self.fail(location, Message::EntryAttributeMissing(stage.name(), missing));
         }
         if (stage.is_ray_tracing() || stage == Stage::Node) && self.program.functions[function].result != Type::VOID {
@@ -230,7 +232,12 @@ impl Checker<'_> {
 }
 
 /// An attribute that `stage` needs and the entry point lacks.
-fn missing_attribute(stage: Stage, entry: &EntryAttributes, has_patch_function: bool) -> Option<&'static str> {
+fn missing_attribute(
+    stage: Stage,
+    entry: &EntryAttributes,
+    has_patch_function: bool,
+    spirv: bool,
+) -> Option<&'static str> {
     use Stage::{Amplification, Compute, Domain, Geometry, Hull, Mesh};
     let is_group_node = stage == Stage::Node && entry.node.launch != Some(NodeLaunch::Thread);
     let needs = [
@@ -239,7 +246,8 @@ fn missing_attribute(stage: Stage, entry: &EntryAttributes, has_patch_function: 
         (stage == Hull, has_patch_function, "patchconstantfunc"),
         (matches!(stage, Hull | Mesh), entry.output_topology.is_some(), "outputtopology"),
         (stage == Hull, entry.output_control_points.is_some(), "outputcontrolpoints"),
-        (stage == Domain, entry.domain.is_some(), "domain"),
+        (stage == Hull && !spirv, entry.partitioning.is_some(), "partitioning"),
+        (stage == Domain || stage == Hull && !spirv, entry.domain.is_some(), "domain"),
     ];
     needs.into_iter().find(|&(is_needed, is_there, _)| is_needed && !is_there).map(|(.., name)| name)
 }
