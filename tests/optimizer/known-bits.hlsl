@@ -10,4 +10,7 @@ void main() {
     Out[1] = ((In[0] & 0xff) | In[1] << 8) >> 8; // expect: 7
     Out[2] = ((In[0] & 15) * 4 + 3) & 0xff; // expect: 19
     Out[3] = (int(In[2]) >> 4) & 0xf0000000; // expect: 0xf0000000
+    uint a = In[0], b = In[1];
+    Out[4] = a > b || a <= b; // expect: 1
+    Out[5] = uint3(4, 4, 4)[In[1] % 3]; // expect: 4
 }

@@ -18,6 +18,12 @@ impl Lowerer<'_, '_> {
         if from.is_numeric() && to.is_numeric() {
             return self.convert_numeric(value, from, to);
         }
+        if self.b.module.types.flat_length(from).is_none() {
+            // An unbounded array of resources gives as many as are asked for.
+            let members: Values =
+                (0..self.b.module.types.member_count(to)).map(|index| self.b.extract(value, index)).collect();
+            return self.b.compose(to, &members);
+        }
         if from.is_numeric() && from.lanes() == 1 {
             let scalar = self.b.lane(value, 0);
             return self.fill(to, &mut || scalar);

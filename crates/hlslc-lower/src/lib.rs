@@ -66,7 +66,6 @@ pub fn lower(mut program: Program, options: &Options, names: &mut Names, diagnos
             module.exports.push(Export { function: callee.id, rename: export.rename });
         }
     }
-    unit.refuse_initializers_of_exports(diagnostics);
     unit.lower_entries(&mut module, diagnostics);
     module
 }

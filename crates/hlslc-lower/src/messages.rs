@@ -8,12 +8,6 @@ pub fn circular_initializer(variable: &str) -> String {
     format!("the initialiser of '{variable}' depends on its own value")
 }
 
-pub fn initializer_in_export(variable: &str) -> String {
-    format!(
-        "an exported function uses the static '{variable}', whose initialiser is not constant; that is not supported"
-    )
-}
-
 pub const READ_ONLY: &str = "this is read-only and cannot be written";
 pub const ATOMIC_TARGET: &str = "an atomic operation needs a groupshared variable or a writable resource";
 pub const NOT_A_STREAM: &str = "a stream must be a parameter of the entry point";

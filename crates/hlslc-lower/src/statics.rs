@@ -1,7 +1,7 @@
 //! Global variables that are not uniforms, and the initialisers of statics.
 
 use hlslc_ir::{self as ir, Body, Module, Op, ResourceId, Space, Value};
-use hlslc_lang::{Declaration, Hint, Qualifiers, Type};
+use hlslc_lang::{Constant, Declaration, Hint, Qualifiers, Type};
 use hlslc_sema::tree::{ExprKind, GlobalId, GlobalKind};
 use hlslc_source::Diagnostics;
 
@@ -18,6 +18,12 @@ pub enum GlobalBinding {
     /// A `static const` that is computed at each use, because an export has no start at which to compute it.
     Computed(ir::FunctionId),
     Memory(ir::GlobalId),
+    /// Any other static of a library with exports whose initialiser is not constant. Its first use runs that.
+    Lazy {
+        target: ir::GlobalId,
+        flag: ir::GlobalId,
+        function: ir::FunctionId,
+    },
     /// Where a uniform's data is, if it has any, and the first of its resources.
     Uniform {
         data: Option<(ResourceId, Option<u32>)>,
@@ -72,12 +78,16 @@ impl Unit<'_> {
             Some(value) => GlobalBinding::Memory(self.add_global(id, value, module)),
             None => {
                 let function = module.functions.push(synthetic(&source.declaration, ty, body));
-                if is_constant && !self.program.exports.is_empty() {
+                let has_exports = !self.program.exports.is_empty();
+                if is_constant && has_exports {
                     GlobalBinding::Computed(function)
                 } else {
                     let target = self.add_global(id, Value::NONE, module);
                     self.initializers.push(Initializer { source: id, target, function });
-                    GlobalBinding::Memory(target)
+                    match has_exports {
+                        true => GlobalBinding::Lazy { target, flag: add_flag(&source.declaration, module), function },
+                        false => GlobalBinding::Memory(target),
+                    }
                 }
             }
         };
@@ -103,13 +113,13 @@ impl Unit<'_> {
             }
         }
     }
+}
 
-    pub fn refuse_initializers_of_exports(&self, diagnostics: &mut Diagnostics) {
-        for initializer in &self.initializers {
-            let declaration = &self.program.globals[initializer.source].declaration;
-            diagnostics.error(declaration.location, messages::initializer_in_export(self.names.text(declaration.name)));
-        }
-    }
+/// The static that says whether another has its first value.
+fn add_flag(guarded: &Declaration, module: &mut Module) -> ir::GlobalId {
+    let (declaration, initializer) =
+        (Declaration::new(guarded.name, guarded.location), module.constants.scalar(Constant::bool(false)));
+    module.globals.push(ir::Global { declaration, ty: Type::BOOL, space: Space::Private, initializer })
 }
 
 /// The constant that a body gives, if it does nothing else.
@@ -135,6 +145,10 @@ impl Lowerer<'_, '_> {
             GlobalBinding::Constant(value) => value,
             GlobalBinding::Computed(function) => self.b.emit(Op::Call(function), ty, &[]),
             GlobalBinding::Memory(global) => return self.memory(global).qualified(source.declaration.qualifiers),
+            GlobalBinding::Lazy { target, flag, function } => {
+                self.once(flag, |this| this.initialize(target, function));
+                return self.memory(target).qualified(source.declaration.qualifiers);
+            }
             GlobalBinding::Uniform { data, resources } => return self.uniform(ty, data, resources),
         };
         self.temporary(value)
@@ -147,11 +161,29 @@ impl Lowerer<'_, '_> {
 
     pub fn run_initializers(&mut self) {
         for index in 0..self.unit.initializers.len() {
-            let Initializer { target, function, .. } = self.unit.initializers[index];
-            let target = self.memory(target);
-            let value = self.b.emit(Op::Call(function), target.ty(), &[]);
-            self.write(&target, value);
+            let Initializer { source, target, function } = self.unit.initializers[index];
+            match self.unit.globals[source] {
+                GlobalBinding::Lazy { flag, .. } => self.once(flag, |this| this.initialize(target, function)),
+                _ => self.initialize(target, function),
+            }
         }
+    }
+
+    fn initialize(&mut self, target: ir::GlobalId, function: ir::FunctionId) {
+        let target = self.memory(target);
+        let value = self.b.emit(Op::Call(function), target.ty(), &[]);
+        self.write(&target, value);
+    }
+
+    fn once(&mut self, flag: ir::GlobalId, run: impl FnOnce(&mut Self)) {
+        let flag = self.memory(flag);
+        let is_done = self.read(&flag);
+        let run_and_note = |this: &mut Self| {
+            run(this);
+            let yes = this.b.bool(true);
+            this.write(&flag, yes);
+        };
+        self.branch(is_done, Hint::None, |_| {}, run_and_note);
     }
 
     /// A static local whose initialiser is not constant runs it once, under a flag.
@@ -170,21 +202,10 @@ impl Lowerer<'_, '_> {
         }
         self.b.roll_back(checkpoint);
         self.unit.globals[id] = GlobalBinding::Memory(self.unit.add_global(id, Value::NONE, self.b.module));
-        let declaration = Declaration::new(source.declaration.name, source.declaration.location);
-        let (no, yes) = (self.b.bool(false), self.b.bool(true));
-        let flag = self.b.module.globals.push(ir::Global {
-            declaration,
-            ty: Type::BOOL,
-            space: Space::Private,
-            initializer: no,
-        });
-        let flag = self.memory(flag);
-        let is_done = self.read(&flag);
-        let initialize = |this: &mut Self| {
+        let flag = add_flag(&source.declaration, self.b.module);
+        self.once(flag, |this| {
             let (value, target) = (this.value(initializer), this.global(id));
             this.write(&target, value);
-            this.write(&flag, yes);
-        };
-        self.branch(is_done, Hint::None, |_| {}, initialize);
+        });
     }
 }

@@ -27,6 +27,7 @@ pub fn check_seed(oracles: &Oracles, seed: u64, checks: Checks) -> Result<()> {
         outcome.unwrap_or_else(|_| Err(anyhow!("the compiler panics")))
     };
     let Err(fault) = check(&program.source) else { return Ok(()) };
+    eprintln!("seed {seed}: {fault}; shrinking");
     let is_same = |other: anyhow::Error| other.to_string() == fault.to_string();
     let smaller = shrink(&program.source, |source| check(source).is_err_and(is_same));
     bail!("seed {seed}: {:#}\n{smaller}", check(&smaller).err().unwrap_or(fault))

@@ -194,6 +194,9 @@ impl Builder<'_> {
         }
         match operation {
             _ if right.is_constant() => self.simplify_with_constant(operation, ty, left, right),
+            And | Or if ty.element() == Scalar::Bool && self.are_opposites(left, right) => {
+                Some(self.int(ty, (operation == Or).into()))
+            }
             Subtract if self.is_number(left, 0.0) && self.is_fast(ty) => Some(self.unary(Negate, right)),
             Divide | ShiftLeft | ShiftRight if self.is_number(left, 0.0) && self.is_fast(ty) => Some(left),
             Add | Subtract if let Some([negated]) = self.operands_if(right, Negate) => {
@@ -208,6 +211,18 @@ impl Builder<'_> {
                 (a == right).then_some(b).or((b == right).then_some(a))
             }
             _ => None,
+        }
+    }
+
+    /// Whether one truth holds exactly where the other, which is the newer, does not.
+    fn are_opposites(&self, one: Value, other: Value) -> bool {
+        match (self.body.op(one), self.body.op(other)) {
+            (_, Op::Do(Not)) => self.body.operand(other, 0) == one,
+            (Op::Do(first), Op::Do(second)) if opposite(first) == Some(second) => {
+                self.body.operands(one) == self.body.operands(other)
+                    && !self.ty(self.body.operand(one, 0)).element().is_float()
+            }
+            _ => false,
         }
     }
 

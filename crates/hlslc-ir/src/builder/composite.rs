@@ -51,6 +51,7 @@ impl Builder<'_> {
         let whole = self.ty(value);
         if self.is_undefined(value)
             || self.is_undefined(index)
+            || self.uniform(value).is_some()
             || (whole.is_numeric() && self.module.types.member_count(whole) == 1)
         {
             return self.extract(value, 0);
@@ -85,7 +86,8 @@ impl Builder<'_> {
     }
 
     fn is_past_the_end(&self, value: Value, index: Value) -> bool {
-        self.as_u32(index).is_some_and(|index| index >= self.module.types.member_count(self.ty(value)))
+        // An unbounded array has no count.
+        self.as_u32(index).is_some_and(|index| (1..=index).contains(&self.module.types.member_count(self.ty(value))))
     }
 
     /// Whether to read a member of a loaded value from its memory again, so that the whole is never read.
