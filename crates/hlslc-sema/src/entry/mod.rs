@@ -122,6 +122,7 @@ impl Checker<'_> {
             .collect();
         functions.sort();
         let mut requests = self.export_requests();
+        let is_requested = !requests.is_empty() && !self.options.export_shaders_only && !self.options.spirv;
         for (_, function) in functions {
             let (routine, own) = (&self.routines[function], self.program.functions[function].declaration.name);
             let stage = routine.attributes.as_ref().and_then(|attributes| attributes.entry.stage);
@@ -137,9 +138,12 @@ impl Checker<'_> {
                 names.push(request.name);
             }
             for name in names {
-                match stage {
-                    Some(stage) => drop(self.add_entry(function, stage, name)),
-                    None => self.program.exports.push(Export { function, rename: (name != own).then_some(name) }),
+                if let Some(stage) = stage {
+                    let _ = self.add_entry(function, stage, name);
+                }
+                // A shader that `-exports` names can also be called as a function, unless it is one already.
+                if stage.is_none_or(|stage| is_requested && !stage.is_ray_tracing() && stage != Stage::Node) {
+                    self.program.exports.push(Export { function, rename: (name != own).then_some(name) });
                 }
             }
         }
