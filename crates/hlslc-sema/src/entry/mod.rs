@@ -169,17 +169,17 @@ impl Checker<'_> {
         if let Some(other) = all.entry.stage.filter(|&other| other != stage) {
             return self.fail(all.stage_location, Message::StageDiffers(name, other.name(), stage.name()));
         }
+        let patch = all.patch_constant_function.filter(|_| stage == Stage::Hull);
+        let patch_constant_function =
+            patch.map(|(name, location)| self.patch_constant_function(name, location)).transpose()?;
         if let Some(missing) =
-            missing_attribute(stage, &all.entry, all.patch_constant_function.is_some(), self.options.spirv)
+            missing_attribute(stage, &all.entry, patch_constant_function.is_some(), self.options.spirv)
         {
             return self.fail(location, Message::EntryAttributeMissing(stage.name(), missing));
         }
         if (stage.is_ray_tracing() || stage == Stage::Node) && self.program.functions[function].result != Type::VOID {
             return self.fail(location, Message::EntryResult(stage.name()));
         }
-        let patch = all.patch_constant_function.filter(|_| stage == Stage::Hull);
-        let patch_constant_function =
-            patch.map(|(name, location)| self.patch_constant_function(name, location)).transpose()?;
         let function = match all.clip_planes {
             Some((planes, _)) if stage == Stage::Vertex => self.with_clip_planes(function, &planes, location)?,
             Some((_, location)) => {
