@@ -72,6 +72,7 @@ impl<'p> Unit<'p> {
         let mut workspace = self.workspaces.pop().unwrap_or_default();
         let mut b = Builder::new(module, diagnostics, &mut workspace, Body::with_capacity(32));
         (b.origin, b.precise) = (Origin::at(location), self.options.is_strict);
+        b.simplifies = !self.options.is_verbatim;
         let (program, writes, exits) = (self.program, Writes::default(), Exits::default());
         let mut lowerer = Lowerer {
             b,

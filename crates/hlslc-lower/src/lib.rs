@@ -33,6 +33,8 @@ pub struct Options {
     pub row_major: bool,
     /// `-Gis`: everything is `precise`.
     pub is_strict: bool,
+    /// Applies no simplifying rules. Tests compare results with those of such code.
+    pub is_verbatim: bool,
     /// `-precise-output`: what has one of these semantics is `precise`.
     pub precise_semantics: Vec<String>,
     /// `-Gfa`, `-Gfp`: the hint of an `if` or a `switch` that has none.

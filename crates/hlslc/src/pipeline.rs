@@ -135,6 +135,7 @@ impl Session<'_> {
             is_vulkan: target == Target::Spirv,
             row_major,
             is_strict: ieee_strict,
+            is_verbatim: false,
             precise_semantics: self.options.precise_outputs.clone(),
             default_hint: match self.options.flow_control {
                 None => Hint::None,

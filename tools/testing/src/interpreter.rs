@@ -7,23 +7,28 @@ use hlslc_source::{Diagnostics, Names, Sources};
 
 use crate::generator::OUTPUT_WORDS;
 
+const PROFILE: Profile = Profile { stage: Stage::Compute, model: ShaderModel(6) };
 const MAX_STEPS: usize = 10_000_000;
 
 /// The output of a program before optimisation, and after.
 pub fn run_both(source: &str, input: &[u32]) -> Result<[Vec<u32>; 2]> {
-    let (mut names, mut sources, mut diagnostics) = (Names::new(), Sources::new(), Diagnostics::new());
-    let tokens = hlslc_preprocess::tokenize(source, &mut names, &mut sources, &mut diagnostics);
-    let profile = Profile { stage: Stage::Compute, model: ShaderModel(6) };
-    let options = hlslc_sema::Options { enable_16bit_types: true, ..hlslc_sema::Options::new(profile) };
-    let program = hlslc_sema::check(&tokens, &options, &mut names, &sources, &mut diagnostics);
-    refuse_errors(&diagnostics)?;
-    let mut module = hlslc_lower::lower(program, &Default::default(), &mut names, &mut diagnostics);
-    refuse_errors(&diagnostics)?;
-    let before = run(module.clone(), input).context("before optimisation")?;
-    let options = hlslc_opt::Options { model: profile.model, optimize: true, is_vulkan: false };
+    let before = run(lower(source, true)?, input).context("before optimisation")?;
+    let (mut module, mut diagnostics) = (lower(source, false)?, Diagnostics::new());
+    let options = hlslc_opt::Options { model: PROFILE.model, optimize: true, is_vulkan: false };
     hlslc_opt::optimize(&mut module, &options, &mut diagnostics);
     refuse_errors(&diagnostics)?;
     Ok([before, run(module, input).context("after optimisation")?])
+}
+
+fn lower(source: &str, is_verbatim: bool) -> Result<Module> {
+    let (mut names, mut sources, mut diagnostics) = (Names::new(), Sources::new(), Diagnostics::new());
+    let tokens = hlslc_preprocess::tokenize(source, &mut names, &mut sources, &mut diagnostics);
+    let options = hlslc_sema::Options { enable_16bit_types: true, ..hlslc_sema::Options::new(PROFILE) };
+    let program = hlslc_sema::check(&tokens, &options, &mut names, &sources, &mut diagnostics);
+    refuse_errors(&diagnostics)?;
+    let options = hlslc_lower::Options { is_verbatim, ..Default::default() };
+    let module = hlslc_lower::lower(program, &options, &mut names, &mut diagnostics);
+    refuse_errors(&diagnostics).map(|()| module)
 }
 
 /// The error of a program that does not compile.

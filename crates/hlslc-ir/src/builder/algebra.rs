@@ -24,6 +24,7 @@ impl Builder<'_> {
             return value;
         }
         let simplified = match *operands {
+            _ if !self.simplifies && operands.iter().any(|operand| operand.is_instruction()) => None,
             [condition, then, otherwise] if operation == Select => self.simplify_select(ty, condition, then, otherwise),
             _ if !ty.is_numeric() => None,
             [operand] => self.simplify_unary(operation, ty, operand),

@@ -286,7 +286,7 @@ impl Builder<'_> {
     fn dissolve_if(&mut self, region: RegionId, merge: &Merge) -> bool {
         let Region { hint, open, .. } = self.body.regions[region];
         let end = Value::at(self.body.len());
-        if hint == Hint::Branch || end.index() - open.index() > SELECT_SPAN {
+        if !self.simplifies || hint == Hint::Branch || end.index() - open.index() > SELECT_SPAN {
             return false;
         }
         let cost = self

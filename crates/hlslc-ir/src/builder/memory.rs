@@ -86,7 +86,8 @@ impl Builder<'_> {
             _ => {}
         }
         let class = self.class(place);
-        if class == Class::DEVICE && self.is_coherent(self.body.operand(self.body.root(place), 0)) {
+        let is_coherent = class == Class::DEVICE && self.is_coherent(self.body.operand(self.body.root(place), 0));
+        if is_coherent || !self.simplifies {
             return self.push(Op::Load, ty, &[place]);
         }
         let time = self.work.clock.written[class.0];

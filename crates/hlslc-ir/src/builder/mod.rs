@@ -39,6 +39,8 @@ pub struct Builder<'a> {
     pub precise: bool,
     /// Whether a variable that enters a loop undefined, and gets only one value there, has that value throughout.
     pub fills_undefined: bool,
+    /// False turns off algebraic rules, load merging and selects, for code that those can be checked against.
+    pub simplifies: bool,
     work: &'a mut Workspace,
     is_reachable: bool,
 }
@@ -56,7 +58,17 @@ impl<'a> Builder<'a> {
         work.slots.clear();
         work.frames.clear();
         let origin = Origin::at(Location::NONE);
-        Builder { module, diagnostics, body, origin, precise: false, fills_undefined: false, work, is_reachable: true }
+        Builder {
+            module,
+            diagnostics,
+            body,
+            origin,
+            precise: false,
+            fills_undefined: false,
+            simplifies: true,
+            work,
+            is_reachable: true,
+        }
     }
 
     /// Ends the body with a return of `result`, which can be [`Value::NONE`].

@@ -216,13 +216,23 @@ impl Generator {
             "A % ((B & (T)7) + (T)1)",
         ];
         let of_words = ["countbits(A)", "reversebits(A)", "firstbithigh(A)", "firstbitlow(A)"];
-        let (form, operand) = match self.rng.u32(..12) {
+        let packing = [
+            "(A >> N) >> N",
+            "(A << N) << N",
+            "((A & N) | (B << N)) >> N",
+            "((A >> N) ^ (B * N)) & N",
+            "(A % (N + (T)1) + N) < N",
+        ];
+        let (form, operand) = match self.rng.u32(..14) {
+            12.. => (self.choose(&packing), ty.with_element(ty.element().unsigned())),
             0 if !ty.is_matrix() => (self.choose(&of_words), ty.with_element(Scalar::U32)),
             0..6 => (self.choose(&wrapping), ty.with_element(ty.element().unsigned())),
             _ => (self.choose(&exact), ty),
         };
         let operands = [(); 2].map(|()| self.numeric(operand, depth));
-        format!("(({ty:?})({}))", fill(form, operand, &operands))
+        let form: String =
+            form.split_inclusive('N').map(|part| part.replace('N', &format!("(T){}", self.rng.u32(..40)))).collect();
+        format!("(({ty:?})({}))", fill(&form, operand, &operands))
     }
 
     fn leaf(&mut self, ty: Type, depth: u32) -> String {
