@@ -280,12 +280,15 @@ impl Emitter<'_> {
         let frames = &mut self.function.frames;
         let reach = frames.iter().rposition(|frame| frame.region == Some(region) || frame.construct == Construct::Loop);
         let mut stop = reach.expect("the region is open");
-        let is_own = frames[stop].region == Some(region);
-        if frames[stop].construct != Construct::Loop {
-            stop += frames[stop..].iter().rposition(|frame| frame.construct == Construct::Switch).unwrap_or(0);
+        let is_switch = |frame: &Frame| frame.construct == Construct::Switch;
+        // A loop may be left or continued from any depth, but Mesa gets that wrong from within two switches.
+        if frames[stop].construct != Construct::Loop
+            || frames[stop..].iter().filter(|frame| is_switch(frame)).count() > 1
+        {
+            stop += frames[stop..].iter().rposition(is_switch).unwrap_or(0);
         }
         let frame = &mut frames[stop];
-        if is_own && edge.destination == Destination::Continuing(region) {
+        if frame.region == Some(region) && edge.destination == Destination::Continuing(region) {
             frame.continues.push(edge);
             return frame.labels[0];
         }
