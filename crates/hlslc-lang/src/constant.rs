@@ -91,7 +91,11 @@ pub fn fold(operation: Operation, result: Scalar, operands: &[Constant]) -> Opti
         Operation::MakeDouble => Some(Constant::from_bits(result, first.bits | operands[1].bits << 32)),
         Operation::Select => Some(operands[if first.is_zero() { 2 } else { 1 }]),
         Operation::F16ToF32 => Some(Constant::from_bits(Scalar::F16, first.bits).convert(result)),
-        Operation::F32ToF16 => Some(Constant::from_bits(result, first.convert(Scalar::F16).bits)),
+        // Devices differ in how they round this.
+        Operation::F32ToF16 => {
+            let half = first.convert(Scalar::F16);
+            (half.convert(first.scalar) == first).then(|| Constant::from_bits(result, half.bits))
+        }
         _ if operation.is_comparison() => Some(Constant::bool(compare(operation, first, operands[1]))),
         _ if first.scalar.is_float() => fold_float(operation, result, operands),
         _ => fold_integer(operation, operands).map(|value| Constant::from_bits(result, value as u64)),
@@ -223,6 +227,12 @@ mod tests {
         assert_eq!(fold(Operation::GreaterEqual, Scalar::Bool, &[nan, nan]), Some(Constant::bool(false)));
         assert_eq!(fold(Operation::Max, Scalar::F32, &[nan, float(2.0)]), Some(float(2.0)));
         assert_eq!(fold(Operation::Saturate, Scalar::F32, &[nan]), Some(float(0.0)));
+    }
+
+    #[test]
+    fn packing_a_half_folds_only_where_it_is_exact() {
+        assert_eq!(fold(Operation::F32ToF16, Scalar::U32, &[float(1.5)]).map(|half| half.bits), Some(0x3e00));
+        assert_eq!(fold(Operation::F32ToF16, Scalar::U32, &[float(0.1)]), None);
     }
 
     #[test]

@@ -215,7 +215,12 @@ impl Preprocessor<'_> {
             }
             number += 1;
         }
-        Err(self.fatal(location, Message::FileNotFound(wanted)))
+        let is_bundled = matches!(
+            wanted.split(['/', '\\']).next(),
+            Some("vk" | "dx" | "enable_if" | "type_traits" | "vector_utils")
+        );
+        Err(self
+            .fatal(location, if is_bundled { Message::BundledHeader(wanted) } else { Message::FileNotFound(wanted) }))
     }
 
     fn find_ignoring_case(&self, path: &Path) -> Option<PathBuf> {

@@ -29,6 +29,7 @@ pub enum Message<'a> {
     ExpectedFileName,
     IncludeInArguments,
     FileNotFound(&'a str),
+    BundledHeader(&'a str),
     FileNeedsQuotes(&'a str),
     FileDiffersInCase { wanted: &'a str, found: &'a str },
     FileUnreadable(&'a str, std::io::Error),
@@ -93,6 +94,9 @@ impl fmt::Display for Message<'_> {
             ExpectedFileName => write!(f, "expected \"file\" or <file>"),
             IncludeInArguments => write!(f, "'#include' cannot stand in the arguments of a macro"),
             FileNotFound(name) => write!(f, "'{name}' file not found"),
+            BundledHeader(name) => {
+                write!(f, "'{name}' file not found: DXC's bundled headers are not supported; name their folder with -I")
+            }
             FileNeedsQuotes(name) => write!(f, "'{name}' is not in an include folder; write \"{name}\" in quotes"),
             FileDiffersInCase { wanted, found } => {
                 write!(f, "'{wanted}' file not found; '{found}' differs only in letter case")

@@ -119,3 +119,19 @@ fn inlining() {
     let doubling = chain(40, |this, next| format!("uint f{next}(uint x) {{ return f{this}(f{this}(x)); }}"));
     refused(&format!("uint f0(uint x) {{ return In[x]; }}\n{doubling}"), "x = f40(x);", "limit");
 }
+
+#[test]
+fn iterations_that_cannot_be_counted() {
+    let walk = |end: u32| format!("[unroll] for (uint2 at = 0; at.x < {end}; at += uint2(1, 2)) x += In[at.y];");
+    accepted("", &walk(1024));
+    refused("", &walk(1025), "1024");
+}
+
+#[test]
+fn errors() {
+    let text = format!("void main() {{ {} }}", chain(200, |this, _| format!("unknown{this} = 1;")));
+    let output =
+        hlslc::compile("main.hlsl", text.as_str().into(), &options_for("dxil", "").unwrap(), &MemoryFiles::default());
+    let errors = output.diagnostics.iter().filter(|it| it.severity == Severity::Error).count();
+    assert!((50..=51).contains(&errors), "{errors} errors");
+}

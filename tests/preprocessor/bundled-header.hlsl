@@ -1,0 +1,2 @@
+// targets: spirv
+#include <vk/spirv.h> // error: bundled headers are not supported
