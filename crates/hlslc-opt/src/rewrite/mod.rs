@@ -11,7 +11,7 @@ use cranelift_entity::{EntityRef, PrimaryMap};
 use hlslc_ir::{
     Body, Builder, CallSite, FunctionId, Inst, Module, Op, Origin, RegionId, Slot, Value, Values, Workspace,
 };
-use hlslc_lang::{Operation, Type};
+use hlslc_lang::{Hint, Operation, Type};
 
 pub use phis::can_simplify;
 
@@ -369,10 +369,14 @@ impl<P: Pass> Rewriter<'_, '_, P> {
     fn branch(&mut self, source: &Source<'_>, region: RegionId) {
         let markers = source.body.regions[region];
         let mut condition = self.copy_of(source, source.body.operand(markers.open, 0));
-        let mut arms = [markers.open.index() + 1, markers.middle.index() + 1];
         if let Some((_, truth)) = self.forced_test.take_if(|(test, _)| *test == source.values + markers.open.index()) {
             condition = self.b.bool(truth);
         }
+        self.choose(source, region, condition, [markers.open.index() + 1, markers.middle.index() + 1]);
+    }
+
+    fn choose(&mut self, source: &Source<'_>, region: RegionId, mut condition: Value, mut arms: [usize; 2]) {
+        let markers = source.body.regions[region];
         if self.b.body.op(condition) == Op::Do(Operation::Not) {
             condition = self.b.body.operand(condition, 0);
             arms.reverse();
@@ -389,6 +393,13 @@ impl<P: Pass> Rewriter<'_, '_, P> {
         self.b.end();
     }
 
+    fn switch_as_branch(&mut self, source: &Source<'_>, region: RegionId, compared: [Value; 2], cases: [Value; 2]) {
+        self.region(source, region).exit.kind = JumpKind::Exit(self.b.begin_scope());
+        let is_chosen = self.b.binary(Operation::Equal, compared[0], compared[1]);
+        self.choose(source, region, is_chosen, cases.map(|case| case.index() + 1));
+        self.b.end();
+    }
+
     fn switch(&mut self, source: &Source<'_>, region: RegionId) {
         let (body, markers) = (source.body, source.body.regions[region]);
         let selector = self.copy_of(source, body.operand(markers.open, 0));
@@ -397,6 +408,14 @@ impl<P: Pass> Rewriter<'_, '_, P> {
             let chosen = body.cases(region).find(|&case| body.operands(case).contains(&selector));
             if let Some(case) = chosen.or_else(|| body.cases(region).find(is_default)) {
                 return self.scope(source, region, case);
+            }
+        }
+        // As in DXC. vkd3d-proton's translator can hang on such a switch in a loop.
+        let is_plain = !self.options.is_vulkan && markers.hint == Hint::None;
+        if let (true, [one, other]) = (is_plain, &body.cases(region).take(3).collect::<Values>()[..]) {
+            let (chosen, default) = if is_default(one) { (*other, *one) } else { (*one, *other) };
+            if let [constant] = *body.operands(chosen) {
+                return self.switch_as_branch(source, region, [selector, constant], [chosen, default]);
             }
         }
         self.region(source, region).exit.kind = JumpKind::Exit(self.b.begin_switch(selector, markers.hint));

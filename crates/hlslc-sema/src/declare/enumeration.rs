@@ -38,8 +38,7 @@ impl Checker<'_> {
                 return self.fail(location, Message::Redefinition(name));
             }
             self.read_enumerators(id as usize, ty, underlying, enumerators)?;
-            // For SPIR-V, DXC stores every such enum as `int`.
-            let can_widen = written.underlying.is_none() && !written.scoped && !self.options.spirv;
+            let can_widen = written.underlying.is_none() && !written.scoped;
             let ty = if can_widen { self.widened(ty, name) } else { ty };
             self.declare_enumerators(id as usize, ty, enumerators);
             return Ok(ty);
