@@ -21,10 +21,11 @@ pub(crate) enum SignatureError {
     WrongType(String, &'static str),
     LongName(usize),
     CannotInterpolate(String),
+    InterpolatedPrimitive(String),
     MustInterpolate(String),
     HighIndex(String, u32),
     Repeated(String, u32, Location),
-    Exclusive(SystemValue, SystemValue),
+    Exclusive(SystemValue, SystemValue, Location),
     SamePerspective,
     FactorCount(SystemValue, u32),
     NotInHull(String),
@@ -32,11 +33,28 @@ pub(crate) enum SignatureError {
     TooLarge,
 }
 
+/// What an error about a signature element can point to.
+pub(crate) struct Places {
+    pub semantic: Location,
+    /// The semantic again, if the parameter has it.
+    pub parameter: Location,
+    pub entry: Location,
+}
+
 impl SignatureError {
-    pub fn report(self, location: Location, diagnostics: &mut Diagnostics) {
-        let error = diagnostics.error(location, self.to_string());
-        if let Self::Repeated(_, _, earlier) = self {
-            error.note(earlier, "it is first used here");
+    /// A semantic can be right alone and wrong in one parameter or entry point: a struct can serve several stages.
+    pub fn report(self, places: Places, diagnostics: &mut Diagnostics) {
+        let blamed = match self {
+            Self::Misplaced(..) | Self::TooNew(_) => places.parameter,
+            Self::Repeated(..) | Self::Exclusive(..) | Self::InterpolatedPrimitive(_) => places.entry,
+            _ => places.semantic,
+        };
+        let error = diagnostics.error(blamed, self.to_string());
+        if blamed != places.semantic {
+            error.note(places.semantic, "the semantic is here");
+        }
+        if let Self::Repeated(_, _, other) | Self::Exclusive(_, _, other) = self {
+            error.note(other, "the other is here");
         }
     }
 }
@@ -54,12 +72,15 @@ impl fmt::Display for SignatureError {
             Self::WrongType(name, wanted) => write!(f, "semantic '{name}' takes {wanted}"),
             Self::LongName(limit) => write!(f, "a semantic has at most {limit} characters"),
             Self::CannotInterpolate(name) => {
-                write!(f, "'{name}' cannot be interpolated: integers and a mesh's primitives are 'nointerpolation'")
+                write!(f, "'{name}' cannot be interpolated: integers are 'nointerpolation'")
+            }
+            Self::InterpolatedPrimitive(name) => {
+                write!(f, "this shader gives '{name}' for each primitive, so it cannot be interpolated")
             }
             Self::MustInterpolate(name) => write!(f, "'{name}' cannot be 'nointerpolation'"),
             Self::HighIndex(name, highest) => write!(f, "the semantic index of '{name}' is at most {highest}"),
             Self::Repeated(name, index, _) => write!(f, "semantic '{name}' with index {index} is used twice"),
-            Self::Exclusive(a, b) => write!(f, "'{}' cannot be used together with '{}'", a.name(), b.name()),
+            Self::Exclusive(a, b, _) => write!(f, "'{}' cannot be used together with '{}'", a.name(), b.name()),
             Self::SamePerspective => {
                 f.write_str("of two 'SV_Barycentrics' inputs, exactly one must be 'noperspective'")
             }

@@ -219,16 +219,22 @@ impl Module {
     }
 
     /// Reports an error at an instruction, with a note for each call that led there. An inlined or unrolled copy of an
-    /// instruction that already has this error gets no other.
+    /// instruction that already has this error gets no other; the result says whether it is new.
     #[cold]
-    pub fn report(&self, diagnostics: &mut Diagnostics, origin: Origin, message: impl Into<String>) {
+    pub fn report(&self, diagnostics: &mut Diagnostics, origin: Origin, message: impl Into<String>) -> bool {
         let message = message.into();
         if diagnostics.list().iter().any(|known| known.location == origin.location && known.message == message) {
-            return;
+            return false;
         }
         let error = diagnostics.error(origin.location, message);
-        for location in self.callers(origin) {
+        // The outermost call is that of the entry point by its root.
+        let is_entry = |location| {
+            let mut stages = self.entries.iter().flat_map(|entry| entry.functions());
+            stages.any(|stage| self.functions[stage.source].declaration.location == location)
+        };
+        for location in self.callers(origin).filter(|&location| !is_entry(location)) {
             error.note(location, "called from here");
         }
+        true
     }
 }

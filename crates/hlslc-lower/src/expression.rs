@@ -37,7 +37,9 @@ impl Lowerer<'_, '_> {
         self.located(id, |this, kind, ty| match kind {
             ExprKind::Constant(constant) => this.b.constant(constant.convert(ty.element())),
             ExprKind::String(text) => this.b.module.constants.string(ty, text),
-            ExprKind::Absent => Value::NONE,
+            ExprKind::Absent if ty == Type::VOID => Value::NONE,
+            // A descriptor heap is wholly told by its type.
+            ExprKind::Absent => this.b.undefined(ty),
             ExprKind::Error => this.b.undefined(ty),
             ExprKind::Convert(operand) => match expressions[operand].kind {
                 // A literal goes straight to its type, so that no wide constant is left behind.

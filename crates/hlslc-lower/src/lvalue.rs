@@ -83,6 +83,13 @@ impl Lowerer<'_, '_> {
     pub fn member(&mut self, mut whole: Lvalue, index: Value) -> Lvalue {
         let position = self.b.as_u32(index);
         if let Some(place) = whole.place() {
+            let is_outside = |position| whole.ty().is_vector() && position >= whole.ty().lanes();
+            if position.is_some_and(is_outside)
+                && !self.unit.options.is_vulkan
+                && self.b.space(place) == Space::ConstantBuffer
+            {
+                self.b.error(messages::past_the_vector(whole.ty().lanes()));
+            }
             let place = self.b.access_at(place, index);
             return self.at(place).qualified(whole.qualifiers);
         }

@@ -8,6 +8,14 @@ pub fn circular_initializer(variable: &str) -> String {
     format!("the initialiser of '{variable}' depends on its own value")
 }
 
+pub fn static_resource_in_library(variable: &str) -> String {
+    format!("'{variable}' cannot keep a resource between calls of exported functions; make it 'static const'")
+}
+
+pub fn past_the_vector(lanes: u32) -> String {
+    format!("this index is always out of bounds: the vector has {lanes} components")
+}
+
 pub const READ_ONLY: &str = "this is read-only and cannot be written";
 pub const ATOMIC_TARGET: &str = "an atomic operation needs a groupshared variable or a writable resource";
 pub const NOT_A_STREAM: &str = "a stream must be a parameter of the entry point";

@@ -73,12 +73,18 @@ impl Unit<'_> {
         let is_constant = source.declaration.is(Qualifiers::CONST)
             && source.kind != GlobalKind::SpecializationConstant
             && source.declaration.annotations().built_in_input.is_none();
+        let has_exports = !self.program.exports.is_empty();
+        // DXIL can keep only a handle from a descriptor heap in a global.
+        let is_bound = || !body.iter().any(|(_, inst)| matches!(inst.op, Op::HeapHandle { .. } | Op::Call(_)));
+        if has_exports && !is_constant && !self.options.is_vulkan && module.types.contains_resource(ty) && is_bound() {
+            let name = self.names.text(source.declaration.name);
+            diagnostics.error(source.declaration.location, messages::static_resource_in_library(name));
+        }
         self.globals[id] = match constant_result(&body) {
             Some(value) if is_constant => GlobalBinding::Constant(value),
             Some(value) => GlobalBinding::Memory(self.add_global(id, value, module)),
             None => {
                 let function = module.functions.push(synthetic(&source.declaration, ty, body));
-                let has_exports = !self.program.exports.is_empty();
                 if is_constant && has_exports {
                     GlobalBinding::Computed(function)
                 } else {

@@ -1,7 +1,11 @@
 //! Traces each resource value back to its range, and `NonUniformResourceIndex` forward to its handles.
 
 use hlslc_ir::{Body, Module, Op, Value};
-use hlslc_lang::Operation;
+use hlslc_lang::{Effect, Operation};
+use hlslc_source::Diagnostics;
+use rustc_hash::FxHashSet;
+
+use crate::{Options, messages};
 
 /// Which instruction makes all the handles that a value can be.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,12 +48,64 @@ impl Handles {
         if has_non_uniform {
             handles.non_uniform = settle(body, false, |marked, value| match body[value].op {
                 Op::Do(Operation::NonUniform) => true,
-                Op::Do(operation) if operation.effect() != hlslc_lang::Effect::Pure => false,
+                Op::Do(operation) if operation.effect() != Effect::Pure => false,
                 Op::Load | Op::Call(_) => false,
                 _ => inputs(body, value).any(|operand| marked[operand]),
             });
         }
         handles
+    }
+
+    /// Refuses each use of a resource that is not always an element of one global.
+    pub fn check(&self, module: &Module, body: &Body, options: &Options, diagnostics: &mut Diagnostics) {
+        let mut last_marker = Value::at(0);
+        for (value, inst) in body.iter() {
+            if inst.op.region().is_some() {
+                last_marker = value;
+            }
+            for &operand in
+                body.operands_of(inst).iter().filter(|operand| takes_resources(inst.op) && !operand.is_none())
+            {
+                let is_unset = |value: Value| {
+                    value.is_constant() && module.types.as_resource(module.constants.ty(value)).is_some()
+                };
+                let (cause, message) = match body.op(operand) {
+                    _ if is_unset(operand) => (value, messages::UNDEFINED_RESOURCE),
+                    _ if operand.is_constant() => continue,
+                    _ if self.range(operand) == Range::Several => {
+                        (self.last_choice(body, operand, value).unwrap_or(value), messages::AMBIGUOUS_RESOURCE)
+                    }
+                    // Behind a further branch, the use may be on none of the paths that lack the resource.
+                    Op::Phi
+                        if !options.is_vulkan
+                            && operand > last_marker
+                            && matches!(body[last_marker].op, Op::End(_))
+                            && body.operands(operand).iter().copied().any(is_unset) =>
+                    {
+                        (operand, messages::PARTLY_SET_RESOURCE)
+                    }
+                    _ => continue,
+                };
+                if module.report(diagnostics, body[cause].origin, message) && cause != value {
+                    diagnostics.note(inst.origin.location, messages::RESOURCE_USE);
+                }
+            }
+        }
+    }
+
+    /// The last branch or select before `user` that brings another global into a resource which can be several.
+    fn last_choice(&self, body: &Body, resource: Value, user: Value) -> Option<Value> {
+        let (mut pending, mut merges) = (vec![resource.index()], FxHashSet::default());
+        while let Some(merge) = pending.pop() {
+            if self.ranges[merge] == Range::Several && merges.insert(Value::at(merge)) {
+                pending.extend(inputs(body, Value::at(merge)));
+            }
+        }
+        let is_choice = |&merge: &Value| {
+            matches!(body[merge].op, Op::Phi | Op::Do(Operation::Select))
+                && inputs(body, merge).any(|input| matches!(self.ranges[input], Range::One(_)))
+        };
+        merges.into_iter().filter(is_choice).max_by_key(|&merge| (merge < user, merge))
     }
 
     pub fn range(&self, value: Value) -> Range {
@@ -58,6 +114,13 @@ impl Handles {
 
     pub fn is_non_uniform(&self, value: Value) -> bool {
         self.non_uniform.get(value.index()).is_some_and(|&is_marked| is_marked)
+    }
+}
+
+fn takes_resources(op: Op) -> bool {
+    match op {
+        Op::Do(operation) => operation.effect() != Effect::Pure,
+        _ => matches!(op, Op::Contents | Op::Element | Op::Bytes { .. } | Op::Texel | Op::Call(_)),
     }
 }
 

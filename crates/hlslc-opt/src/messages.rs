@@ -24,5 +24,7 @@ pub fn newer_model(intrinsic: &str, least: ShaderModel, model: ShaderModel) -> S
 pub const AMBIGUOUS_RESOURCE: &str =
     "this local resource can refer to more than one global resource; choose among the elements of one array instead";
 pub const UNDEFINED_RESOURCE: &str = "this uses a local resource that was never given a global resource";
+pub const PARTLY_SET_RESOURCE: &str = "a local resource is set on only some of these paths; set it on all of them";
+pub const RESOURCE_USE: &str = "the resource is used here";
 pub const NOT_AN_INPUT: &str = "the attribute to evaluate must come straight from an input of the entry point";
 pub const ATOMIC_TARGET: &str = "an atomic operation needs a groupshared variable or a writable resource";

@@ -1,8 +1,7 @@
 //! The pass that leaves no arrays or structs as values, and no merges of resources.
 
-use hlslc_ir::{Body, Builder, Module, Op, Space, Value, Values};
-use hlslc_lang::{Effect, Operation, Type};
-use hlslc_source::Diagnostics;
+use hlslc_ir::{Body, Builder, Op, Space, Value, Values};
+use hlslc_lang::{Operation, Type};
 
 use crate::flatten::Memory;
 use crate::handles::{Handles, Range};
@@ -15,17 +14,7 @@ pub struct Split<'a> {
 }
 
 impl<'a> Split<'a> {
-    pub fn new(module: &Module, body: &Body, memory: &'a mut Memory, diagnostics: &mut Diagnostics) -> Split<'a> {
-        let handles = Handles::new(module, body);
-        for (value, inst) in body.iter().filter(|(_, inst)| takes_resources(inst.op)) {
-            for &operand in body.operands(value).iter().filter(|operand| !operand.is_none()) {
-                if operand.is_instruction() && handles.range(operand) == Range::Several {
-                    module.report(diagnostics, inst.origin, messages::AMBIGUOUS_RESOURCE);
-                } else if operand.is_constant() && module.types.as_resource(module.constants.ty(operand)).is_some() {
-                    module.report(diagnostics, inst.origin, messages::UNDEFINED_RESOURCE);
-                }
-            }
-        }
+    pub fn new(body: &Body, handles: Handles, memory: &'a mut Memory) -> Split<'a> {
         memory.enter(body);
         Split { handles, memory }
     }
@@ -68,9 +57,7 @@ impl<'a> Split<'a> {
             return self.handle(b, source, b.body.op(element), b.ty(element), b.body.operand(element, 0));
         }
         if ty.is_numeric() || b.module.types.has_objects(ty) {
-            let members = b.members(whole);
-            return members.iter().enumerate().skip(1).fold(members[0], |chosen, (position, &member)| {
-                let is_chosen = b.binary_with(Operation::Equal, index, position as i64);
+            return b.extract_by_selects(whole, index, |b, is_chosen, member, chosen| {
                 self.select(b, source, is_chosen, member, chosen)
             });
         }
@@ -138,13 +125,6 @@ impl Pass for Split<'_> {
             Range::One(op) => Some((op, self.handles.is_non_uniform(phi))),
             _ => None,
         }
-    }
-}
-
-fn takes_resources(op: Op) -> bool {
-    match op {
-        Op::Do(operation) => operation.effect() != Effect::Pure,
-        _ => matches!(op, Op::Contents | Op::Element | Op::Bytes { .. } | Op::Texel | Op::Call(_)),
     }
 }
 

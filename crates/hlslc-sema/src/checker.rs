@@ -5,7 +5,7 @@ use crate::declare::{DeferredConstant, Enumeration, Overload, OverloadSet, Recor
 use crate::entry::Restriction;
 use crate::limits::{MAX_DEPENDENCY_DEPTH, MAX_ERRORS, MAX_EXPRESSIONS, MAX_NESTING};
 use crate::messages::Message;
-use crate::scope::{ScopeId, Symbols};
+use crate::scope::{Entity, ScopeId, Symbols, Want};
 use crate::statement::Enclosing;
 use crate::template::Templates;
 use crate::tree::{ExprId, FunctionId, GlobalId, LocalId, Program, StmtId};
@@ -346,6 +346,13 @@ impl Host for Checker<'_> {
 
     fn is_member_template(&mut self, name: Name) -> bool {
         matches!(self.names.text(name), "Load" | "Store") || self.member_templates.contains(&name)
+    }
+
+    fn is_dependent(&mut self, qualifiers: &[Token]) -> bool {
+        let names = || qualifiers.iter().filter(|token| token.kind == TokenKind::Identifier).map(|token| token.name);
+        self.context.in_template
+            && names().any(|name| self.symbols.is_parameter(self.context.scope, name))
+            && !names().any(|name| matches!(self.lookup(name, Want::TypeOrNamespace), Some(Entity::Record(_))))
     }
 
     fn pack_matrix(&mut self, position: u32, row_major: bool) {

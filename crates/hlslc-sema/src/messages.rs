@@ -145,6 +145,10 @@ messages! {
     AttributeChoice(name: Name, choices: String) = "'{name}' takes one of: {choices}",
     UnknownStage(text: String) = "'{text}' is not a shader stage",
     GridTooLarge(groups: i64, most: u32) = "a dispatch grid has at most {most} groups, not {groups}",
+    InterpolatedArgument = "this argument reaches 'GetAttributeAtVertex', so it must be a 'nointerpolation' input",
+    NotAnEnum(name: Name) = "'{name}' is not an enum",
+    ConflictingAttribute(name: Name) = "'{name}' is given again with other values",
+    OtherAttribute = "the other is here",
     WaveSize(rule: Text) = "wave sizes {rule}",
 
     // Templates.

@@ -156,6 +156,12 @@ impl Symbols {
         self.chain(scope).find(is_home).unwrap_or(ScopeId::GLOBAL)
     }
 
+    /// Whether the innermost declaration of `name` around `scope` is a template's parameter.
+    pub fn is_parameter(&self, scope: ScopeId, name: Name) -> bool {
+        let declares = |&id: &ScopeId| self.find(id, name, Want::Anything, u32::MAX).is_some();
+        self.chain(scope).find(declares).is_some_and(|id| matches!(self.scope(id).kind, ScopeKind::Bindings(_)))
+    }
+
     /// The names of the namespaces and records around what `scope` declares, outermost first.
     pub fn qualifiers(&self, scope: ScopeId) -> Vec<Name> {
         let mut names: Vec<_> =

@@ -58,7 +58,7 @@ pub fn compile(
         return None;
     }
     let mut layouts = layout::Layouts::default();
-    let mut target = lower::Vulkan { options, stage: &stage, layouts: &mut layouts };
+    let mut target = lower::Vulkan { options, model_minor: common.model_minor, stage: &stage, layouts: &mut layouts };
     legalize(module, &mut target, diagnostics);
     if diagnostics.has_errors() {
         return None;

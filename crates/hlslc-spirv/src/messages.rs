@@ -116,14 +116,17 @@ impl fmt::Display for Message<'_> {
                 "vk::combinedImageSampler must be on both a texture and a sampler at set {set}, binding {binding}"
             ),
             SecondBlock(what) => write!(f, "an entry point can use only one {what} block"),
-            Overlap(name, other) => write!(f, "the offset of '{name}' makes it overlap '{other}'"),
+            Overlap(name, other) => write!(f, "'{name}' overlaps '{other}': change the offset of one"),
             MisalignedMember(name, alignment) => {
                 write!(f, "in this buffer layout, the offset of '{name}' must be a multiple of {alignment}")
             }
             UnknownImageFormat(name) => write!(f, "vk::image_format does not know '{name}'"),
             ImageFormatMismatch(name) => write!(f, "the image format '{name}' does not fit the texel type"),
 
-            VariableOffset => write!(f, "in Vulkan the offset of a sample must be constant"),
+            VariableOffset => write!(
+                f,
+                "in Vulkan this offset must be constant: only those of gathers, and of loads from shader model 6.7 on, can vary"
+            ),
             VariableFlattenedIndex => {
                 write!(f, "with -fspv-flatten-resource-arrays, the index of a resource must be constant")
             }

@@ -53,14 +53,16 @@ impl Parser<'_> {
         Ok((attributes, head))
     }
 
-    /// `template struct S<int>;` asks for nothing that a use would not.
+    /// That of a function asks for nothing that a call would not.
     fn explicit_instantiation(&mut self) -> Result<DeclarationHead> {
-        self.specifiers()?;
-        if !self.at(T::Semicolon) {
-            self.declarator()?;
-        }
+        let head = match self.specifiers()?.kind {
+            TypeKind::Record(record) if self.at(T::Semicolon) => {
+                self.host.tree()[record].name.map(DeclarationHead::Instantiation)
+            }
+            _ => self.declarator().map(|_| None)?,
+        };
         self.expect(T::Semicolon)?;
-        Ok(DeclarationHead::Empty)
+        Ok(head.unwrap_or(DeclarationHead::Empty))
     }
 
     fn using(&mut self, attributes: &mut List<Attribute>) -> Result<DeclarationHead> {

@@ -12,6 +12,7 @@ pub(crate) enum Message {
     /// A C++ feature, in the plural.
     NotInHlsl(&'static str),
     MissingType(Name),
+    MissingTemplate(Name),
     ConversionOperator,
     SemanticWithParenthesis(Name),
     TooDeep,
@@ -30,6 +31,9 @@ impl Message {
             }
             Self::NotInHlsl(feature) => format!("HLSL has no {feature}"),
             Self::MissingType(name) => format!("'{}' is declared without a type", &names[name]),
+            Self::MissingTemplate(name) => {
+                format!("write 'template' before '{}', because what holds it depends on a parameter", &names[name])
+            }
             Self::ConversionOperator => "conversion operators cannot be overloaded".to_owned(),
             Self::SemanticWithParenthesis(name) => {
                 format!("the semantic '{}' takes no arguments; did you mean 'register' or 'packoffset'?", &names[name])

@@ -35,6 +35,8 @@ pub trait Host {
     fn classify(&mut self, path: &Path) -> NameKind;
     /// Whether some type has a method template of this name, so that `.name <` may open template arguments.
     fn is_member_template(&mut self, name: Name) -> bool;
+    /// Whether the qualifiers of a name depend on a template's parameters, and name no instance that is being read.
+    fn is_dependent(&mut self, qualifiers: &[Token]) -> bool;
     /// Called on passing the `#pragma pack_matrix` at token `position`, maybe more than once.
     fn pack_matrix(&mut self, position: u32, row_major: bool);
 }

@@ -16,6 +16,10 @@ impl Host for Fixture {
         &mut self.tree
     }
 
+    fn is_dependent(&mut self, _: &[hlslc_preprocess::Token]) -> bool {
+        false
+    }
+
     fn names(&mut self) -> &mut Names {
         &mut self.names
     }

@@ -225,6 +225,8 @@ pub enum DeclarationHead {
     Buffer { texture: bool, name: Name, location: Location, annotations: List<Annotation> },
     /// After `template <`.
     Template,
+    /// `template struct S<int>;`; consumed.
+    Instantiation(Path),
     /// Consumed.
     UsingNamespace(Path),
     /// `using a::b;`; consumed.

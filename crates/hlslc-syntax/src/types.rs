@@ -213,12 +213,21 @@ impl Parser<'_> {
     }
 
     fn compound_path(&mut self, place: PathPlace) -> Result<Path> {
+        let start = self.cursor.position as usize;
         let global = self.eat(T::ColonColon);
         let mut qualifiers = SmallVec::<[Segment; 4]>::new();
         loop {
             let marked = self.eat_word(Name::TEMPLATE);
             let mut path = Path { global, qualifiers: self.add_list(&qualifiers), last: self.segment()? };
             if self.at(T::Less) && (marked || place == PathPlace::Type || self.is_template(&path)) {
+                let has_typename = start > 0 && self.tokens[start - 1].name == Name::TYPENAME;
+                if has_typename
+                    && !marked
+                    && !qualifiers.is_empty()
+                    && self.host.is_dependent(&self.tokens[start..self.cursor.position as usize - 1])
+                {
+                    return Err(self.error_at(path.last.location, Message::MissingTemplate(path.last.name)));
+                }
                 path.last.arguments = Some(self.template_arguments()?);
             }
             if !self.eat(T::ColonColon) {

@@ -44,9 +44,29 @@ fn includes() {
 }
 
 #[test]
+fn file_size() {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("sparse.hlsl");
+    std::fs::File::create(&path).unwrap().set_len((256 << 20) + 1).unwrap();
+    let error = hlslc::FileSystem::read(&hlslc::Disk, &path).err().expect("the file is too large");
+    std::fs::remove_file(&path).unwrap();
+    assert!(error.to_string().contains("limit of 256 MiB"), "{error}");
+}
+
+#[test]
+fn tokens() {
+    refused(&";".repeat(1 << 24), "", "16777216 tokens");
+}
+
+#[test]
+fn expressions() {
+    let defaults = chain(30, |this, next| format!("uint f{next}(uint x = f{this}() + f{this}()) {{ return x; }}"));
+    refused(&format!("uint f0() {{ return In[0]; }}\n{defaults}"), "x = f30();", "8388608");
+}
+
+#[test]
 fn macro_expansion() {
     let doubling = chain(40, |this, next| format!("#define M{next} M{this} M{this}"));
-    refused(&format!("#define M0\n{doubling}"), "M40", "limit");
+    refused(&format!("#define M0\n{doubling}"), "M40", "33554432");
     refused("#define F(a) a", &format!("x = {}1{};", "F(".repeat(2000), ")".repeat(2000)), "1024");
     refused(&format!("#define F({}z) 0", chain(300, |this, _| format!("p{this}, \\"))), "F(1);", "256");
 }
@@ -98,13 +118,13 @@ fn type_size() {
     refused("", "uint huge[65536][65536];", "268435456");
     refused("", &format!("uint deep{};", "[1]".repeat(40)), "32");
     let doubling = chain(40, |this, next| format!("struct S{next} {{ S{this} a, b; }};"));
-    refused(&format!("struct S0 {{}};\n{doubling}"), "S40 s = (S40)0;", "limit");
+    refused(&format!("struct S0 {{}};\n{doubling}"), "S40 s = (S40)0;", "65536");
 }
 
 #[test]
 fn variable_size() {
     accepted("", "uint big[4096]; big[x] = 1; x = big[In[1]];");
-    refused("", "uint big[100000000] = (uint[100000000])x; x = big[x];", "limit");
+    refused("", "uint big[100000000] = (uint[100000000])x; x = big[x];", "262144");
 }
 
 #[test]
@@ -117,7 +137,7 @@ fn unrolling() {
 #[test]
 fn inlining() {
     let doubling = chain(40, |this, next| format!("uint f{next}(uint x) {{ return f{this}(f{this}(x)); }}"));
-    refused(&format!("uint f0(uint x) {{ return In[x]; }}\n{doubling}"), "x = f40(x);", "limit");
+    refused(&format!("uint f0(uint x) {{ return In[x]; }}\n{doubling}"), "x = f40(x);", "4194304");
 }
 
 #[test]

@@ -308,10 +308,12 @@ fn runs(at: &Position, ty: Type, limit: usize) -> smallvec::SmallVec<[smallvec::
 /// A row or a component at an index that is known only at run time, one scalar at a time.
 pub(super) fn select_member(b: &mut Builder, whole: Value, index: Value) -> Value {
     let ty = b.ty(whole);
-    let Shape::Matrix { rows, columns } = ty.shape() else { return b.extract_by_selects(whole, index) };
+    let Shape::Matrix { rows, columns } = ty.shape() else {
+        return b.extract_by_selects(whole, index, Builder::select);
+    };
     b.map_lanes(Type::vector(ty.element(), columns), |b, column| {
         let column = b.map_lanes(Type::vector(ty.element(), rows), |b, row| b.lane(whole, row * columns + column));
-        b.extract_by_selects(column, index)
+        b.extract_by_selects(column, index, Builder::select)
     })
 }
 

@@ -73,7 +73,8 @@ pub fn describe_entry(
     let mut errors = Vec::new();
     let Options { packing, legacy_semantics, profile, .. } = *options;
     let signature_options = SignatureOptions { model: profile.model, packing, legacy_semantics };
-    let mut builder = SignatureBuilder::new(&module.types, names, signature_options, diagnostics);
+    let location = module.functions[entry.main.source].declaration.location;
+    let mut builder = SignatureBuilder::new(&module.types, names, signature_options, location, diagnostics);
     for (function, in_patch_function) in entry.functions().zip([false, true]) {
         for &id in &function.variables {
             let global = &module.globals[id];
@@ -87,7 +88,6 @@ pub fn describe_entry(
         this.input_control_points = this.input_control_points.max(1);
     }
     this.signatures = builder.finish(entry.attributes.domain);
-    let location = module.functions[entry.main.source].declaration.location;
     if !diagnostics.has_errors() {
         node::check(entry, &mut this, location, &mut errors);
         errors.extend(limits::check(Properties { entry, interface: &this }).err().map(|error| (location, error)));

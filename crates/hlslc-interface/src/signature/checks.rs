@@ -37,10 +37,11 @@ pub(super) fn check_alone(element: &SignatureElement) -> Result<(), SignatureErr
     if element.name.len() > MAX_NAME_LENGTH {
         return Err(SignatureError::LongName(MAX_NAME_LENGTH));
     }
-    if interpolation > Interpolation::Constant
-        && (!scalar.is_float() || element.point == SignaturePoint::MeshPrimitiveOut)
-    {
+    if interpolation > Interpolation::Constant && !scalar.is_float() {
         return Err(SignatureError::CannotInterpolate(name()));
+    }
+    if interpolation > Interpolation::Constant && element.point == SignaturePoint::MeshPrimitiveOut {
+        return Err(SignatureError::InterpolatedPrimitive(name()));
     }
     if interpolation == Interpolation::Constant && matches!(value, Position | Barycentrics) {
         return Err(SignatureError::MustInterpolate(name()));
@@ -74,9 +75,9 @@ pub(super) fn check_distinct<'a>(
             (Barycentrics, Barycentrics) if has_perspective(element) == has_perspective(other) => {
                 return Err(SignatureError::SamePerspective);
             }
-            (a, b) if a.is_depth() && b.is_depth() => return Err(SignatureError::Exclusive(a, b)),
+            (a, b) if a.is_depth() && b.is_depth() => return Err(SignatureError::Exclusive(a, b, other.location)),
             (a @ Coverage, b @ InnerCoverage) | (a @ InnerCoverage, b @ Coverage) => {
-                return Err(SignatureError::Exclusive(a, b));
+                return Err(SignatureError::Exclusive(a, b, other.location));
             }
             _ => {}
         }

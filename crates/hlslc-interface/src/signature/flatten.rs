@@ -2,11 +2,11 @@
 
 use hlslc_lang::layout::matrix_vectors;
 use hlslc_lang::{Declaration, Domain, Qualifiers, Scalar, Semantic, ShaderModel, Shape, Type, TypeKind, Types};
-use hlslc_source::{Diagnostics, Names};
+use hlslc_source::{Diagnostics, Location, Names};
 use smallvec::SmallVec;
 
 use super::{Interpolation, Leaf, MAX_ROWS, Packing, SignatureElement, SignatureKind, Signatures, checks, pack};
-use crate::messages::SignatureError;
+use crate::messages::{Places, SignatureError};
 use crate::semantic::{Role, SignaturePoint, SystemValue, split_index};
 
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +35,8 @@ pub struct SignatureBuilder<'a> {
     names: &'a Names,
     diagnostics: &'a mut Diagnostics,
     options: SignatureOptions,
+    /// Where the entry point is declared.
+    entry: Location,
     signatures: Signatures,
     /// The values with operations of their own that have been declared.
     intrinsics: Vec<SignatureElement>,
@@ -72,9 +74,10 @@ impl<'a> SignatureBuilder<'a> {
         types: &'a Types,
         names: &'a Names,
         options: SignatureOptions,
+        entry: Location,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
-        Self { types, names, diagnostics, options, signatures: Signatures::default(), intrinsics: Vec::new() }
+        Self { types, names, diagnostics, options, entry, signatures: Signatures::default(), intrinsics: Vec::new() }
     }
 
     pub fn names(&self) -> &'a Names {
@@ -84,7 +87,7 @@ impl<'a> SignatureBuilder<'a> {
     /// Gives the parameter's leaves, in the order of their declaration.
     pub fn add(&mut self, parameter: Parameter<'a>) -> Vec<Leaf> {
         if self.types.flat_count(parameter.ty) > (8 * MAX_ROWS).into() {
-            SignatureError::TooLarge.report(parameter.declaration.location, self.diagnostics);
+            self.report(SignatureError::TooLarge, parameter.declaration.location);
             return vec![Leaf::Invalid; leaf_count(self.types, parameter.ty)];
         }
         let mut members = Vec::new();
@@ -95,14 +98,8 @@ impl<'a> SignatureBuilder<'a> {
             let location = member.semantic.map_or(member.declaration.location, |semantic| semantic.location);
             self.element(&parameter, member).and_then(|element| self.place(&parameter, element)).unwrap_or_else(
                 |error| {
-                    // A struct can serve several stages, so what is wrong is its use for this parameter.
-                    let is_about_use =
-                        matches!(error, SignatureError::Misplaced(..) | SignatureError::TooNew(_)) && is_field;
-                    error
-                        .report(if is_about_use { parameter.declaration.location } else { location }, self.diagnostics);
-                    if is_about_use {
-                        self.diagnostics.note(location, "the semantic is here");
-                    }
+                    let parameter = if is_field { parameter.declaration.location } else { location };
+                    error.report(Places { semantic: location, parameter, entry: self.entry }, self.diagnostics);
                     Leaf::Invalid
                 },
             )
@@ -113,15 +110,19 @@ impl<'a> SignatureBuilder<'a> {
     /// Checks the signatures as a whole and gives the elements their registers.
     pub fn finish(mut self, domain: Option<Domain>) -> Signatures {
         for kind in SignatureKind::ALL {
-            let elements = &mut self.signatures[kind];
-            pack::pack(elements, self.options.packing);
-            for (index, element) in elements.iter().enumerate() {
-                if let Err(error) = checks::check_placed(element, &elements[..index], domain) {
-                    error.report(element.location, self.diagnostics);
+            pack::pack(&mut self.signatures[kind], self.options.packing);
+            for index in 0..self.signatures[kind].len() {
+                let elements = &self.signatures[kind];
+                if let Err(error) = checks::check_placed(&elements[index], &elements[..index], domain) {
+                    self.report(error, elements[index].location);
                 }
             }
         }
         self.signatures
+    }
+
+    fn report(&mut self, error: SignatureError, location: Location) {
+        error.report(Places { semantic: location, parameter: location, entry: self.entry }, self.diagnostics);
     }
 
     fn collect(

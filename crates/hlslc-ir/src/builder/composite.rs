@@ -167,12 +167,17 @@ impl Builder<'_> {
     }
 
     /// Chooses a member by comparing the index with each position.
-    pub fn extract_by_selects(&mut self, value: Value, index: Value) -> Value {
+    pub fn extract_by_selects(
+        &mut self,
+        value: Value,
+        index: Value,
+        mut select: impl FnMut(&mut Self, Value, Value, Value) -> Value,
+    ) -> Value {
         let first = self.extract(value, 0);
         (1..self.module.types.member_count(self.ty(value))).fold(first, |chosen, position| {
             let is_chosen = self.binary_with(hlslc_lang::Operation::Equal, index, position.into());
             let member = self.extract(value, position);
-            self.select(is_chosen, member, chosen)
+            select(self, is_chosen, member, chosen)
         })
     }
 }

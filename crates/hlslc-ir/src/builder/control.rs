@@ -245,9 +245,20 @@ impl Builder<'_> {
         for (slot, values) in merge.columns() {
             let ty = self.work.slots.ty(slot);
             let mut defined = values.iter().copied().filter(|&value| !value.is_none() && !self.is_undefined(value));
+            let is_same = |first: Value| {
+                let is_strict =
+                    !ty.is_numeric() && self.keeps_unset_resources && self.module.types.as_resource(ty).is_some();
+                !is_strict || values.iter().all(|&other| other == first)
+            };
             let value = match defined.next() {
                 None => Value::NONE,
-                Some(first) if (first.is_constant() || first < start) && defined.all(|other| other == first) => first,
+                Some(first)
+                    if (first.is_constant() || first < start)
+                        && defined.all(|other| other == first)
+                        && is_same(first) =>
+                {
+                    first
+                }
                 Some(_) => {
                     let operands: Values = values.iter().map(|&value| self.or_undefined(value, ty)).collect();
                     self.push(Op::Phi, ty, &operands)

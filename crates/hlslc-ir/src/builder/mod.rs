@@ -39,6 +39,8 @@ pub struct Builder<'a> {
     pub precise: bool,
     /// Whether a variable that enters a loop undefined, and gets only one value there, has that value throughout.
     pub fills_undefined: bool,
+    /// Whether a merge of a resource with an undefined one stays a phi, so that its uses can be refused.
+    pub keeps_unset_resources: bool,
     /// False turns off algebraic rules, load merging and selects, for code that those can be checked against.
     pub simplifies: bool,
     work: &'a mut Workspace,
@@ -65,6 +67,7 @@ impl<'a> Builder<'a> {
             origin,
             precise: false,
             fills_undefined: false,
+            keeps_unset_resources: true,
             simplifies: true,
             work,
             is_reachable: true,

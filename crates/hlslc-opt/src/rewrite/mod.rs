@@ -185,6 +185,7 @@ pub fn rewrite(
     b.body.reserve(body.len());
     // DXC does this for DXIL only, and it decides which resources die.
     b.fills_undefined = !options.is_vulkan;
+    b.keeps_unset_resources = !options.is_vulkan && rewriting.loops.simplifies();
     let (stacks, progress) = (&mut scratch.stacks, Progress::default());
     let mut rewriter = Rewriter { b, pass, options, rewriting, stacks, progress, steps: 0, forced_test: None };
     let result = rewriter.body(body, plan, None, CallSite::NONE);

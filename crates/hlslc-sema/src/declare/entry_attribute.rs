@@ -58,7 +58,7 @@ impl Checker<'_> {
             return Ok(());
         }
         let mut all = Box::<FunctionAttributes>::default();
-        let (mut instruction, mut node_attribute) = (None, None);
+        let (mut instruction, mut node_attribute, mut first_wave_size) = (None, None, None);
         for attribute in attributes.iter() {
             let attribute = &self.tree[attribute].clone();
             let Some(name) = self.attribute_name(attribute) else { continue };
@@ -67,6 +67,14 @@ impl Checker<'_> {
                 "shader" => {
                     all.entry.stage = Some(self.stage(attribute, all.entry.stage)?);
                     all.stage_location = attribute.location;
+                }
+                "wavesize" => {
+                    let size = self.wave_size(attribute)?;
+                    let first = *first_wave_size.get_or_insert(attribute.location);
+                    if all.entry.wave_size.replace(size).is_some_and(|earlier| earlier != size) {
+                        self.report(first, Message::ConflictingAttribute(attribute.name));
+                        return Err(self.note(attribute.location, Message::OtherAttribute));
+                    }
                 }
                 "clipplanes" => all.clip_planes = Some((self.clip_planes(attribute)?, attribute.location)),
                 "patchconstantfunc" => {
@@ -125,7 +133,6 @@ impl Checker<'_> {
     fn entry_attribute(&mut self, entry: &mut EntryAttributes, name: &str, attribute: &Attribute) -> Result<bool> {
         match name {
             "numthreads" => entry.threads = Some(self.triple(attribute)?),
-            "wavesize" => entry.wave_size = Some(self.wave_size(attribute, entry.wave_size)?),
             "rootsignature" => {
                 let argument = self.attribute_argument(attribute, 0)?;
                 let location = self.tree[argument].location;
@@ -216,7 +223,7 @@ impl Checker<'_> {
         self.fail(attribute.location, Message::AttributeChoice(attribute.name, names.join(", ")))
     }
 
-    fn wave_size(&mut self, attribute: &Attribute, earlier: Option<WaveSize>) -> Result<WaveSize> {
+    fn wave_size(&mut self, attribute: &Attribute) -> Result<WaveSize> {
         let min = self.attribute_number(attribute, 0)?;
         let (max, preferred) = (self.optional_number(attribute, 1)?, self.optional_number(attribute, 2)?);
         let least_model = ShaderModel(if max.is_some() { 8 } else { 6 });
@@ -233,7 +240,6 @@ impl Checker<'_> {
             (Some(max), Some(preferred)) if !(min..=max).contains(&preferred) => {
                 Message::WaveSize("must include the preferred one")
             }
-            _ if earlier.is_some_and(|earlier| earlier != size) => Message::WaveSize("are given twice, and differ"),
             _ => return Ok(size),
         };
         self.fail(attribute.location, problem)

@@ -30,6 +30,7 @@ impl Checker<'_> {
         };
         let ty = match known {
             Some(entity @ Entity::Type(named)) if self.is_tag(entity) => named.ty,
+            Some(_) if is_mention => return self.fail(location, Message::NotAnEnum(name)),
             Some(other) => return Err(self.redefinition(name, location, other)),
             None => self.new_enumeration(written, name)?,
         };

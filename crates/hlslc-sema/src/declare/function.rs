@@ -6,7 +6,7 @@ use crate::limits::MAX_DEPENDENCY_DEPTH;
 use crate::messages::Message;
 use crate::scope::{Entity, ScopeId, Want};
 use crate::template::FunctionTemplate;
-use crate::tree::{ExprId, FunctionId};
+use crate::tree::{ExprId, FunctionId, LocalId};
 use hlslc_lang::intrinsic::Intrinsic;
 use hlslc_lang::{EntryAttributes, LanguageVersion, Stage};
 use hlslc_source::{Location, Name};
@@ -52,6 +52,8 @@ pub(crate) struct Routine {
     pub is_const: bool,
     /// Whether a parameter has an attribute, such as `maybe_unused`, that may excuse leaving it unwritten.
     pub may_skip_outputs: bool,
+    /// The parameters that reach `GetAttributeAtVertex`.
+    pub per_vertex: Vec<LocalId>,
     /// `static`, `inline` and `export`.
     pub linkage: Modifiers,
     pub attributes: Option<Box<FunctionAttributes>>,

@@ -106,6 +106,10 @@ impl Checker<'_> {
             DeclarationHead::Namespace { .. } | DeclarationHead::Buffer { .. } | DeclarationHead::Template => {
                 self.fail(location, Message::MisplacedDeclaration)
             }
+            DeclarationHead::Instantiation(path) => {
+                let instance = self.path_type(&path)?;
+                self.require_complete(instance.ty, path.last.location)
+            }
             DeclarationHead::UsingNamespace(path) => self.using_namespace(&path),
             DeclarationHead::Using(path) => self.using(&path),
             DeclarationHead::Alias { name, location, ty } => {

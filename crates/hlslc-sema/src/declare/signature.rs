@@ -118,7 +118,7 @@ impl Checker<'_> {
 
     /// A method's signature may name its own struct, which is still being read.
     fn check_passed_type(&mut self, ty: Type, must_be_defined: bool, location: hlslc_source::Location) -> Result<()> {
-        if let Some(Object::String | Object::Heap { .. }) = self.as_object(ty) {
+        if let Some(Object::String | Object::Heap { indexed: true, .. }) = self.as_object(ty) {
             return self.fail(location, Message::NotPassable(ty));
         }
         if self.context.in_template && ty != Type::VOID {

@@ -188,7 +188,14 @@ impl Checker<'_> {
 
     /// The operand for one parameter: the argument, or else the default.
     fn pass(&mut self, function: FunctionId, index: usize, argument: Option<ExprId>) -> Result<ExprId> {
-        let parameter = &self.program.locals[self.program.functions[function].parameters[index]];
+        let local = self.program.functions[function].parameters[index];
+        if let Some(argument) = argument.filter(|_| self.routines[function].per_vertex.contains(&local)) {
+            if self.options.spirv && self.is_interpolated(argument) {
+                return self.fail(self.location_of(argument), Message::InterpolatedArgument);
+            }
+            self.note_per_vertex(argument);
+        }
+        let parameter = &self.program.locals[local];
         let (ty, is_place) = (parameter.ty, parameter.declaration.is(Qualifiers::OUT | Qualifiers::REFERENCE));
         match argument {
             Some(argument) if is_place && !self.program.types.contains_resource(ty) => {

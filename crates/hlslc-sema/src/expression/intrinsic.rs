@@ -373,6 +373,7 @@ impl Checker<'_> {
     /// The rules that a signature cannot express.
     fn check_operands(&mut self, row: &Intrinsic, operands: &[ExprId], call: &Call) -> Result<()> {
         let first = operands.first().map_or(Type::VOID, |&first| self.type_of(first));
+        let is_truth = |ty: Type| ty.is_numeric() && ty.element() == Scalar::Bool;
         let problem = match row.operation {
             Operation::Atomic(_) if call.object.is_none() && self.is_private(operands[0]) => {
                 "works only on 'groupshared' variables and writable resources"
@@ -385,6 +386,13 @@ impl Checker<'_> {
             }
             Operation::AttributeAtVertex if self.options.spirv && self.is_interpolated(operands[0]) => {
                 "needs an input that is 'nointerpolation'"
+            }
+            Operation::AttributeAtVertex if is_truth(self.type_of(call.arguments[0])) => {
+                "cannot read a 'bool'; declare the input as 'uint'"
+            }
+            Operation::AttributeAtVertex => {
+                self.note_per_vertex(operands[0]);
+                return self.note_restrictions(row, operands, call.name);
             }
             Operation::AddUint64 if !matches!(first.lanes(), 2 | 4) => "takes 'uint2' or 'uint4'",
             Operation::GatherRaw

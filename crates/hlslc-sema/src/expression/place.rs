@@ -121,6 +121,14 @@ impl Checker<'_> {
         resource.is_some_and(|it| it.kind != ResourceKind::StructuredBuffer && it.element.lanes() > 1)
     }
 
+    /// Notes that the current function reads a value at each vertex, which its callers must allow.
+    pub(super) fn note_per_vertex(&mut self, value: ExprId) {
+        if let (ExprKind::Local(local), Some(function)) = (self.program.expressions[value].kind, self.context.function)
+        {
+            self.routines[function].per_vertex.push(local);
+        }
+    }
+
     /// Whether a value is known to be part of a parameter, with no `nointerpolation` on the way to it.
     pub(super) fn is_interpolated(&self, value: ExprId) -> bool {
         match self.program.expressions[value].kind {

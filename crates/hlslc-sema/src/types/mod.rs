@@ -88,7 +88,7 @@ impl Checker<'_> {
         }
     }
 
-    fn path_type(&mut self, path: &Path) -> Result<Qualified> {
+    pub fn path_type(&mut self, path: &Path) -> Result<Qualified> {
         let entity = self.lookup_path(path, Want::TypeOrNamespace)?;
         self.named_type(entity, path.last)
     }

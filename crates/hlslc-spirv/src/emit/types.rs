@@ -213,7 +213,10 @@ impl Emitter<'_> {
             } else if let Some((other, before)) = placed[..position].last()
                 && before.offset.saturating_add(before.size) > member.offset
             {
-                self.error_at(field.declaration.location, Message::Overlap(name, &self.names[other.declaration.name]));
+                // Of two that start together, the first is hidden.
+                let (blamed, other) = if before.offset == member.offset { (*other, field) } else { (field, *other) };
+                let names = [blamed, other].map(|field| &self.names[field.declaration.name]);
+                self.error_at(blamed.declaration.location, Message::Overlap(names[0], names[1]));
             }
         }
     }

@@ -47,6 +47,7 @@ fn reinterpret(builder: &mut Builder, value: Value, ty: Type) -> Value {
 
 pub struct Vulkan<'a> {
     pub(crate) options: &'a Options,
+    pub(crate) model_minor: u8,
     pub(crate) stage: &'a StageVariables,
     pub(crate) layouts: &'a mut Layouts,
 }
@@ -123,8 +124,8 @@ impl Vulkan<'_> {
             TextureStore => texture::store(builder, operands),
             Status => Some(texture::status(builder, ty, operands[0])),
             SamplePosition => Some(texture::sample_position(builder, ty, operands[0], operands[1])),
-            SubpassLoad => texture::read(builder, operation, ty, operands),
-            _ if operation.reads_texture() => texture::read(builder, operation, ty, operands),
+            SubpassLoad => texture::read(builder, operation, ty, operands, self.model_minor),
+            _ if operation.reads_texture() => texture::read(builder, operation, ty, operands, self.model_minor),
             _ => bits::lower(builder, operation, ty, operands),
         }
     }

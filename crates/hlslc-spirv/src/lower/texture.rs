@@ -16,7 +16,13 @@ pub fn sampled_scalar(declared: Scalar) -> Scalar {
     }
 }
 
-pub fn read(builder: &mut Builder, operation: Operation, ty: Type, operands: &[Value]) -> Option<Value> {
+pub fn read(
+    builder: &mut Builder,
+    operation: Operation,
+    ty: Type,
+    operands: &[Value],
+    model_minor: u8,
+) -> Option<Value> {
     use Operation::*;
     let is_comparison =
         matches!(operation, SampleCmp | SampleCmpBias | SampleCmpGrad | SampleCmpLevel | SampleCmpLevelZero);
@@ -27,7 +33,7 @@ pub fn read(builder: &mut Builder, operation: Operation, ty: Type, operands: &[V
         _ => Type::vector(scalar, 4),
     };
     let mut operands = Values::from_slice(operands);
-    if operation == TextureLoad && operands[TextureOperand::Offset as usize].is_instruction() {
+    if operation == TextureLoad && model_minor >= 7 && operands[TextureOperand::Offset as usize].is_instruction() {
         let offset = std::mem::replace(&mut operands[TextureOperand::Offset as usize], Value::NONE);
         let coordinate = &mut operands[TextureOperand::Coordinate as usize];
         *coordinate = add_offset(builder, *coordinate, offset);
