@@ -53,6 +53,8 @@ pub(super) struct Flow {
     /// Otherwise the edges that lead here, and the marker whose phis they still have to supply.
     arriving: Edges,
     arriving_at: Option<Value>,
+    /// The edges that go straight into the arms of the next `if`, because they bring it a constant.
+    decided: [Edges; 2],
     /// The label of a plain jump that is not written yet, because its target may turn out to come next.
     unwritten_jump: Option<Block>,
     regions: SecondaryMap<RegionId, RegionState>,
@@ -69,6 +71,7 @@ impl Flow {
             block: Some(Block::ENTRY),
             arriving: Edges::new(),
             arriving_at: None,
+            decided: Default::default(),
             unwritten_jump: None,
             regions: SecondaryMap::with_capacity(body.regions.len()),
             given_by_forks: FxHashMap::default(),
@@ -112,8 +115,8 @@ impl Emitter<'_, '_> {
                     is_loop_body: matches!(inst.op, Op::Loop(_)),
                 });
                 match inst.op {
-                    _ if self.flow.is_dead() => {}
                     Op::If(_) => self.begin_if(region, operands[0]),
+                    _ if self.flow.is_dead() => {}
                     Op::Switch(_) => self.begin_switch(region, operands[0]),
                     Op::Loop(_) => self.begin_loop(region, marker),
                     _ => {}
@@ -214,10 +217,15 @@ impl Emitter<'_, '_> {
     }
 
     fn begin_if(&mut self, region: RegionId, condition: Value) {
-        let condition = self.value(condition);
-        let [then, otherwise] = self.branch(condition, self.body.regions[region].hint);
-        self.flow.arriving.push(then);
-        self.flow.regions[region].arms.push(Edges::from_iter([otherwise]));
+        let mut arms = std::mem::take(&mut self.flow.decided);
+        if !self.flow.is_dead() {
+            let condition = self.value(condition);
+            let edges = self.branch(condition, self.body.regions[region].hint);
+            arms.iter_mut().zip(edges).for_each(|(arm, edge)| arm.push(edge));
+        }
+        let [then, otherwise] = arms;
+        self.flow.arriving = then;
+        self.flow.regions[region].arms.push(otherwise);
     }
 
     fn begin_switch(&mut self, region: RegionId, selector: Value) {
@@ -400,8 +408,14 @@ impl Emitter<'_, '_> {
         })
     }
 
-    fn arrive(&mut self, edges: Vec<Edge>, marker: Value, needs_block: bool) {
+    fn arrive(&mut self, mut edges: Vec<Edge>, marker: Value, needs_block: bool) {
         let last = self.body.phis(marker).last();
+        if !needs_block && edges.len() <= MAX_FORWARDED_EDGES && self.only_chooses_arm(marker) {
+            edges.retain(|edge| {
+                let truth = self.symbols.llvm.as_scalar(edge.values[0]);
+                truth.inspect(|&truth| self.flow.decided[usize::from(truth == 0)].push(edge.clone())).is_none()
+            });
+        }
         self.flow.arriving = Edges::from_vec(edges);
         self.flow.arriving_at = last.filter(|_| !self.flow.is_dead()).map(|_| marker);
         let jumps_on = matches!(self.body.op(self.body.next(last.unwrap_or(marker))), Op::Exit(_) | Op::Continue(_));
@@ -418,6 +432,15 @@ impl Emitter<'_, '_> {
             edges if jumps_on && edges.len() <= MAX_FORWARDED_EDGES => {}
             _ => _ = self.open_block(),
         }
+    }
+
+    /// Whether all that a marker merges is the condition of the `if` after it, as with `&&` and `||`.
+    fn only_chooses_arm(&self, marker: Value) -> bool {
+        let Some(phi) = self.body.phis(marker).next() else { return false };
+        let branch = self.body.next(phi);
+        matches!(self.body[branch].op, Op::If(region) if self.body.regions[region].hint == Hint::None)
+            && self.body.operand(branch, 0) == phi
+            && self.uses[phi.index()] == 0
     }
 
     /// DXIL allows `unreachable` only after an operation that never returns.

@@ -55,7 +55,8 @@ struct Emitter<'a, 'p> {
     lanes: FxHashMap<Value, Operands>,
     /// The memory through which matrices of each type pass to and from functions.
     matrix_buffers: Vec<(hlslc_lang::Type, llvm::Value)>,
-    /// A bit for each member that is extracted from an instruction; all bits for any other use but an access.
+    /// A bit for each member that is extracted from an instruction; all bits for any other use but an access, or
+    /// a branch on the phi just before it.
     uses: Vec<u8>,
     /// The variable that says whether the pixel is a helper.
     helper_state: Option<llvm::Value>,
@@ -118,11 +119,12 @@ pub fn emit_routines(
 
 fn find_uses(module: &Module, body: &Body) -> Vec<u8> {
     let mut uses = vec![0; body.len()];
-    for (_, inst) in body.iter() {
+    for (value, inst) in body.iter() {
         let operands = body.operands_of(inst);
         let (first_use, skipped) = match inst.op {
             Op::Extract => (module.constants.as_u32(operands[1]).map_or(u8::MAX, |lane| 1 << lane.min(7)), 1),
             Op::Access | Op::Do(Operation::Status) => (0, 1),
+            Op::If(_) if body.op(operands[0]) == Op::Phi && body.next(operands[0]) == value => (0, 1),
             _ => (0, 0),
         };
         for (position, operand) in operands.iter().enumerate().filter(|(_, operand)| operand.is_instruction()) {

@@ -6,6 +6,7 @@ use hlslc_lang::{Constant, Operation, Scalar, Type, constant};
 use smallvec::SmallVec;
 
 use super::bits::width;
+use super::facts::opposite;
 use crate::{Builder, Op, Value};
 use Operation::*;
 
@@ -39,7 +40,10 @@ impl Builder<'_> {
             [a, b, c] => self.simplify_ternary(operation, ty, a, b, c),
             _ => None,
         };
-        simplified.unwrap_or_else(|| self.number(Op::Do(operation), ty, operands, 0))
+        simplified.unwrap_or_else(|| {
+            let (end, value) = (self.body.len(), self.number(Op::Do(operation), ty, operands, 0));
+            if ty == Type::BOOL && value.index() < end && self.simplifies { self.decided(value).unwrap_or(value) } else { value }
+        })
     }
 
     fn fold(&mut self, operation: Operation, ty: Type, operands: &[Value]) -> Option<Value> {
@@ -69,7 +73,7 @@ impl Builder<'_> {
     }
 
     /// The operands, if `operation` makes the value.
-    fn operands_if<const N: usize>(&self, value: Value, operation: Operation) -> Option<[Value; N]> {
+    pub(super) fn operands_if<const N: usize>(&self, value: Value, operation: Operation) -> Option<[Value; N]> {
         let is_match = matches!(self.body.op(value), Op::Do(own) if own == operation);
         if is_match { self.body.operands(value).try_into().ok() } else { None }
     }
@@ -86,11 +90,8 @@ impl Builder<'_> {
             Negate | Not if inner == Op::Do(operation) => Some(self.body.operand(operand, 0)),
             Not => {
                 let Op::Do(comparison) = inner else { return None };
-                let opposite = opposite(comparison)?;
                 let [left, right] = self.operands_if(operand, comparison)?;
-                // Only `==` and `!=` are each other's opposites on NaN.
-                let is_exact = !self.ty(left).element().is_float() || matches!(comparison, Equal | NotEqual);
-                is_exact.then(|| self.binary(opposite, left, right))
+                self.exact_opposite(comparison, left).map(|opposite| self.binary(opposite, left, right))
             }
             Abs if ty.element().is_unsigned() => Some(operand),
             Abs if inner == Op::Do(Negate) => Some(self.unary(Abs, self.body.operand(operand, 0))),
@@ -195,6 +196,9 @@ impl Builder<'_> {
         }
         match operation {
             _ if right.is_constant() => self.simplify_with_constant(operation, ty, left, right),
+            And | Or if let Some(truth) = self.decided(left) => Some(self.binary(operation, right, truth)),
+            And | Or if let Some(truth) = self.decided(right) => Some(self.binary(operation, left, truth)),
+            Or | Add | Xor if ty.element().is_integer() && let Some(field) = self.joined_fields(operation, left, right) => Some(field),
             And | Or if ty.element() == Scalar::Bool && self.are_opposites(left, right) => {
                 Some(self.int(ty, (operation == Or).into()))
             }
@@ -332,22 +336,10 @@ impl Builder<'_> {
             Remainder if value == 1.0 && scalar.is_integer() => self.int(ty, 0),
             Divide if scalar.is_unsigned() => self.binary_with(ShiftRight, left, power?.into()),
             Remainder if scalar.is_unsigned() && power.is_some() => self.binary_with(And, left, number.to_int() - 1),
-            And => match self.possible_bits(left) {
-                bits if bits & !number.bits == 0 => left,
-                bits if bits & number.bits == 0 => self.int(ty, 0),
-                _ => self.without_unused_half(left, number.bits).map(|half| self.and(half, right))?,
-            },
-            ShiftRight if self.possible_bits(left).unbounded_shr(number.bits as u32) == 0 => self.int(ty, 0),
-            ShiftRight
-                if let Some(half) = self.without_unused_half(left, u64::MAX.unbounded_shl(number.bits as u32)) =>
-            {
-                self.binary(ShiftRight, half, right)
-            }
-            ShiftLeft | ShiftRight => {
-                let [inner, first] = self.operands_if(left, operation)?;
-                let total = self.uniform(first)?.to_int().wrapping_add(number.to_int());
-                (0..width(scalar).into()).contains(&total).then(|| self.binary_with(operation, inner, total))?
-            }
+            And if scalar.is_integer() => self.simplify_mask(left, right, number.bits)?,
+            ShiftRight => self.simplify_shift_right(left, number.bits)?,
+            ShiftLeft if number.bits < width(scalar).into() => self.simplify_scaling(operation, left, 1 << number.bits)?,
+            Multiply if scalar.is_integer() => self.simplify_scaling(operation, left, number.bits)?,
             _ => return None,
         })
     }
@@ -357,6 +349,11 @@ impl Builder<'_> {
         // `x != x` is how shaders ask for NaN.
         if left == right && !scalar.is_float() {
             return Some(self.int(ty, matches!(operation, Equal | LessEqual | GreaterEqual).into()));
+        }
+        if ty == Type::BOOL
+            && let Some(truth) = self.decided_by_opposite(operation, left, right)
+        {
+            return Some(truth);
         }
         let number = self.uniform(right)?;
         if scalar.is_integer()
@@ -378,6 +375,7 @@ impl Builder<'_> {
     }
 
     fn simplify_select(&mut self, ty: Type, condition: Value, then: Value, otherwise: Value) -> Option<Value> {
+        let condition = self.decided(condition).unwrap_or(condition);
         if let Some(truth) = self.uniform(condition) {
             return Some(if truth.is_zero() { otherwise } else { then });
         }
@@ -452,16 +450,4 @@ fn mirrored(comparison: Operation) -> Operation {
         GreaterEqual => LessEqual,
         symmetric => symmetric,
     }
-}
-
-fn opposite(comparison: Operation) -> Option<Operation> {
-    Some(match comparison {
-        Equal => NotEqual,
-        NotEqual => Equal,
-        Less => GreaterEqual,
-        LessEqual => Greater,
-        Greater => LessEqual,
-        GreaterEqual => Less,
-        _ => return None,
-    })
 }

@@ -75,13 +75,95 @@ impl Builder<'_> {
         Some(self.int(ty, outcome.to_int()))
     }
 
-    /// Drops the half of an `|` or `^` that a mask or a shift to the right would throw away.
-    pub(super) fn without_unused_half(&self, value: Value, used: u64) -> Option<Value> {
+    /// The value and the number, if `operation` makes `value` of them.
+    fn with_number(&self, value: Value, operation: Operation) -> Option<(Value, u64)> {
+        let [inner, number] = self.operands_if(value, operation)?;
+        Some((inner, self.uniform(number)?.bits))
+    }
+
+    /// A simpler value with the same `used` bits: without a mask that keeps them, or half of an `|` that has none.
+    fn for_bits(&self, value: Value, used: u64) -> Option<Value> {
+        if let Some((inner, mask)) = self.with_number(value, And) {
+            return (used & self.possible_bits(inner) & !mask == 0).then_some(inner);
+        }
         let Op::Do(Or | Xor) = self.body.op(value) else { return None };
         let (one, other) = (self.body.operand(value, 0), self.body.operand(value, 1));
         [(one, other), (other, one)]
             .into_iter()
             .find(|&(_, dropped)| self.possible_bits(dropped) & used == 0)
             .map(|(kept, _)| kept)
+    }
+
+    pub(super) fn simplify_mask(&mut self, value: Value, mask: Value, kept: u64) -> Option<Value> {
+        let (bits, scalar) = (self.possible_bits(value), self.ty(value).element());
+        if bits & !kept == 0 {
+            return Some(value);
+        }
+        if bits & kept == 0 {
+            return Some(self.int(self.ty(value), 0));
+        }
+        let simpler = match self.with_number(value, ShiftRight) {
+            Some((inner, count)) if scalar.is_unsigned() && count < width(scalar).into() => {
+                self.for_bits(inner, kept << count).map(|inner| self.binary_with(ShiftRight, inner, count as i64))
+            }
+            _ => self.for_bits(value, kept),
+        };
+        simpler.map(|simpler| self.and(simpler, mask))
+    }
+
+    pub(super) fn simplify_shift_right(&mut self, value: Value, count: u64) -> Option<Value> {
+        let (ty, width) = (self.ty(value), u64::from(width(self.ty(value).element())));
+        if count >= width {
+            return None;
+        }
+        if self.possible_bits(value) >> count == 0 {
+            return Some(self.int(ty, 0));
+        }
+        if let Some(simpler) = self.for_bits(value, u64::MAX << count) {
+            return Some(self.binary_with(ShiftRight, simpler, count as i64));
+        }
+        if let Some((inner, first)) = self.with_number(value, ShiftRight) {
+            let total = first.saturating_add(count);
+            return (total < width).then(|| self.binary_with(ShiftRight, inner, total as i64));
+        }
+        // Shifts in both directions cancel if the first pushes nothing out, nor into a sign.
+        let (inner, first) = self.with_number(value, ShiftLeft).filter(|&(_, first)| first < width)?;
+        let room = width - first - u64::from(ty.element().is_signed());
+        (self.possible_bits(inner).unbounded_shr(room as u32) == 0).then(|| {
+            let direction = if first > count { ShiftLeft } else { ShiftRight };
+            self.binary_with(direction, inner, first.abs_diff(count) as i64)
+        })
+    }
+
+    /// The rules for a multiplication by a number, which `operation` can also write as a shift.
+    pub(super) fn simplify_scaling(&mut self, operation: Operation, value: Value, factor: u64) -> Option<Value> {
+        let (ty, count) = (self.ty(value), factor.trailing_zeros());
+        // Constants of minimum precision wrap at another width than the values may.
+        if ty.element().is_min_precision() {
+            return None;
+        }
+        if operation == Multiply && factor.is_power_of_two() {
+            return Some(self.binary_with(ShiftLeft, value, count.into()));
+        }
+        let shifted = self.with_number(value, ShiftLeft).filter(|&(_, first)| first < width(ty.element()).into());
+        if let Some((inner, first)) = shifted.map(|(inner, first)| (inner, 1 << first)).or(self.with_number(value, Multiply)) {
+            return Some(self.binary_with(Multiply, inner, factor.wrapping_mul(first) as i64));
+        }
+        if let Some((base, offset)) = self.with_number(value, Add) {
+            // Neighbouring elements share one product.
+            let amount = self.int(ty, if operation == ShiftLeft { count.into() } else { factor as i64 });
+            let product = self.twin(Op::Do(operation), ty, &[base, amount])?;
+            return Some(self.binary_with(Add, product, offset.wrapping_mul(factor) as i64));
+        }
+        // A field that goes back to where it came from.
+        let (field, mask) = self.with_number(value, And).unwrap_or((value, u64::MAX));
+        let (word, first) = self.with_number(field, ShiftRight).filter(|_| operation == ShiftLeft)?;
+        (first == count.into()).then(|| self.binary_with(And, word, (mask << count) as i64))
+    }
+
+    /// Two fields of one word, put together again.
+    pub(super) fn joined_fields(&mut self, operation: Operation, left: Value, right: Value) -> Option<Value> {
+        let ((word, one), (same, other)) = (self.with_number(left, And)?, self.with_number(right, And)?);
+        (word == same && (operation == Or || one & other == 0)).then(|| self.binary_with(And, word, (one | other) as i64))
     }
 }

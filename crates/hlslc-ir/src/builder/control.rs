@@ -4,7 +4,6 @@
 
 use hlslc_lang::{Effect, Hint, Operation, Type};
 
-use super::numbering::contents_key;
 use super::slots::{Jumps, Levels, Merge};
 use crate::{Builder, Op, Region, RegionId, Slot, Value, Values};
 
@@ -12,6 +11,9 @@ use crate::{Builder, Op, Region, RegionId, Slot, Value, Values};
 const SELECT_COST: u32 = 8;
 /// The most instructions that such an `if` can span.
 const SELECT_SPAN: usize = 96;
+
+/// The most scopes, each directly in the last, that move at once.
+const MAX_SUNK_SCOPES: usize = 4;
 
 /// The most phis that are followed to show that a loop leaves a value alone.
 const MAX_WEB: usize = 32;
@@ -26,6 +28,15 @@ pub(super) struct Frame {
     continues: Jumps,
     /// The slots that change in a loop, with their phis.
     carried: Vec<(Slot, Value)>,
+    /// Whether a checkpoint depends on where its marker is.
+    is_pinned: bool,
+}
+
+impl Frame {
+    fn new(region: RegionId, kind: Kind, levels: Levels, numbered: usize) -> Frame {
+        let (exits, continues, carried) = Default::default();
+        Frame { region, kind, levels, numbered, exits, continues, carried, is_pinned: false }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,13 +65,29 @@ impl Builder<'_> {
     }
 
     fn begin(&mut self, kind: Kind, op: fn(RegionId) -> Op, hint: Hint, operands: &[Value]) -> RegionId {
+        if kind != Kind::Scope && self.simplifies {
+            self.sink_scopes();
+        }
         let region = self.body.regions.next_key();
         let open = self.push(op(region), Type::VOID, operands);
         self.body.regions.push(Region { hint, open, middle: Value::NONE, end: Value::NONE, exits: 0, continues: 0 });
         let (levels, numbered) = (self.work.slots.open(), self.work.numbering.len());
-        let (exits, continues, carried) = Default::default();
-        self.work.frames.push(Frame { region, kind, levels, numbered, exits, continues, carried });
+        self.work.frames.push(Frame::new(region, kind, levels, numbered));
         region
+    }
+
+    /// Starts here the scopes that nothing has left yet. What they have computed so far is then visible after them.
+    fn sink_scopes(&mut self) {
+        let is_unused = |frame: &&Frame| frame.kind == Kind::Scope && frame.exits.len() == 0 && !frame.is_pinned;
+        let count = self.work.frames.iter().rev().take(MAX_SUNK_SCOPES).take_while(is_unused).count();
+        let first = self.work.frames.len() - count;
+        for frame in &mut self.work.frames[first..] {
+            let open = self.body.regions[frame.region].open;
+            self.body.regions[frame.region].open = Value::at(self.body.len());
+            self.body.insts.push(self.body[open]);
+            self.body.remove(open);
+            frame.numbered = self.work.numbering.len();
+        }
     }
 
     fn frame(&mut self) -> &mut Frame {
@@ -80,23 +107,9 @@ impl Builder<'_> {
         if self.frame().exits.len() == 0 {
             let (levels, numbered) = (self.frame().levels, self.frame().numbered);
             self.end();
-            let (exits, continues, carried) = Default::default();
-            self.work.frames.push(Frame { region, kind: Kind::Guard, levels, numbered, exits, continues, carried });
+            self.work.frames.push(Frame::new(region, Kind::Guard, levels, numbered));
         }
         self.assume(self.body.operand(self.body.regions[region].open, 0), false);
-    }
-
-    fn assume(&mut self, condition: Value, truth: bool) {
-        let truth = self.bool(truth);
-        self.work.numbering.insert(contents_key(condition, 0), truth);
-    }
-
-    /// The value of a condition that is constant, or that an enclosing `if` has tested. An undefined one is false.
-    pub fn known_truth(&self, condition: Value) -> Option<bool> {
-        if condition.is_constant() {
-            return Some(self.as_bool(condition) == Some(true));
-        }
-        self.as_bool(self.work.numbering.find(contents_key(condition, 0), |_| true)?)
     }
 
     /// Follow this with a [`Builder::begin_case`] for each case, one of which is the default.
@@ -350,6 +363,7 @@ impl Builder<'_> {
 
     /// Marks this point. Follow it with [`Builder::commit`] or [`Builder::roll_back`], in the same arm.
     pub fn checkpoint(&mut self) -> Checkpoint {
+        self.work.frames.last_mut().into_iter().for_each(|frame| frame.is_pinned = true);
         Checkpoint {
             insts: self.body.insts.len(),
             operands: self.body.operands.len(),

@@ -7,6 +7,7 @@ mod algebra;
 mod bits;
 mod composite;
 mod control;
+mod facts;
 mod memory;
 mod numbering;
 mod shorthand;

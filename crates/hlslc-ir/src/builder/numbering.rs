@@ -99,18 +99,26 @@ impl Builder<'_> {
     /// Gives a visible twin that was made at the same `time`, or else a new instruction.
     pub(super) fn number(&mut self, op: Op, ty: Type, operands: &[Value], time: u32) -> Value {
         let key = instruction_key(op, operands, time);
-        let body = &self.body;
-        let is_twin = |value: Value| {
-            let inst = &body[value];
-            inst.ty == ty && body.operands_of(inst).iter().eq(operands) && inst.op == op
-        };
-        if let Some(twin) = self.work.numbering.find(key, is_twin) {
+        if let Some(twin) = self.twin_by_key(key, op, ty, operands) {
             self.body[twin].precise |= self.precise;
             return twin;
         }
         let value = self.push(op, ty, operands);
         self.work.numbering.insert(key, value);
         value
+    }
+
+    /// The visible pure instruction that computes this, if there is one.
+    pub(super) fn twin(&self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+        self.twin_by_key(instruction_key(op, operands, 0), op, ty, operands)
+    }
+
+    #[inline]
+    fn twin_by_key(&self, key: u64, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+        self.work.numbering.find(key, |value| {
+            let inst = &self.body[value];
+            inst.ty == ty && self.body.operands_of(inst).iter().eq(operands) && inst.op == op
+        })
     }
 
     /// Makes a pure instruction of a dissolved arm known again.
