@@ -42,7 +42,11 @@ impl Builder<'_> {
         };
         simplified.unwrap_or_else(|| {
             let (end, value) = (self.body.len(), self.number(Op::Do(operation), ty, operands, 0));
-            if ty == Type::BOOL && value.index() < end && self.simplifies { self.decided(value).unwrap_or(value) } else { value }
+            if ty == Type::BOOL && value.index() < end && self.simplifies {
+                self.decided(value).unwrap_or(value)
+            } else {
+                value
+            }
         })
     }
 
@@ -88,6 +92,13 @@ impl Builder<'_> {
         match operation {
             Convert | Bitcast => self.simplify_cast(operation, ty, operand),
             Negate | Not if inner == Op::Do(operation) => Some(self.body.operand(operand, 0)),
+            Not if ty.element().is_integer()
+                && let Some([base, offset]) =
+                    self.operands_if(operand, Add).filter(|[_, offset]| offset.is_constant()) =>
+            {
+                let inverse = self.unary(Not, offset);
+                Some(self.subtract(inverse, base))
+            }
             Not => {
                 let Op::Do(comparison) = inner else { return None };
                 let [left, right] = self.operands_if(operand, comparison)?;
@@ -198,9 +209,24 @@ impl Builder<'_> {
             _ if right.is_constant() => self.simplify_with_constant(operation, ty, left, right),
             And | Or if let Some(truth) = self.decided(left) => Some(self.binary(operation, right, truth)),
             And | Or if let Some(truth) = self.decided(right) => Some(self.binary(operation, left, truth)),
-            Or | Add | Xor if ty.element().is_integer() && let Some(field) = self.joined_fields(operation, left, right) => Some(field),
+            Or | Add | Xor
+                if ty.element().is_integer()
+                    && let Some(field) = self.joined_fields(operation, left, right) =>
+            {
+                Some(field)
+            }
             And | Or if ty.element() == Scalar::Bool && self.are_opposites(left, right) => {
                 Some(self.int(ty, (operation == Or).into()))
+            }
+            Or if ty.element() == Scalar::U32
+                && let Some(word) = self.reversed_word(left, right) =>
+            {
+                Some(self.unary(ReverseBits, word))
+            }
+            Add if ty.element().is_integer()
+                && let Some(sum) = self.shared_sum(left, right).or_else(|| self.shared_sum(right, left)) =>
+            {
+                Some(sum)
             }
             Subtract if self.is_number(left, 0.0) && self.is_fast(ty) => Some(self.unary(Negate, right)),
             Divide | ShiftLeft | ShiftRight if self.is_number(left, 0.0) && self.is_fast(ty) => Some(left),
@@ -217,6 +243,13 @@ impl Builder<'_> {
             }
             _ => None,
         }
+    }
+
+    /// `(a + 1) + b` as `(a + b) + 1`, if that inner sum is there already.
+    fn shared_sum(&mut self, offset_sum: Value, other: Value) -> Option<Value> {
+        let [base, offset] = self.operands_if(offset_sum, Add).filter(|[_, offset]| offset.is_constant())?;
+        let sum = self.twin(Op::Do(Add), self.ty(other), &[base.min(other), base.max(other)])?;
+        Some(self.add(sum, offset))
     }
 
     /// Whether one truth holds exactly where the other, which is the newer, does not.
@@ -285,6 +318,13 @@ impl Builder<'_> {
                 let factor = self.unary(Negate, right);
                 Some(self.multiply(negated, factor))
             }
+            Add if scalar.is_integer()
+                && let Some([first, taken]) =
+                    self.operands_if(left, Subtract).filter(|[first, _]| first.is_constant()) =>
+            {
+                let total = self.add(first, right);
+                Some(self.subtract(total, taken))
+            }
             Add | Multiply | And | Or | Xor | Min | Max if is_fast => {
                 let [inner, first] = self.loose_operands(left, operation).filter(|[_, first]| first.is_constant())?;
                 let combined = self.binary(operation, first, right);
@@ -338,7 +378,9 @@ impl Builder<'_> {
             Remainder if scalar.is_unsigned() && power.is_some() => self.binary_with(And, left, number.to_int() - 1),
             And if scalar.is_integer() => self.simplify_mask(left, right, number.bits)?,
             ShiftRight => self.simplify_shift_right(left, number.bits)?,
-            ShiftLeft if number.bits < width(scalar).into() => self.simplify_scaling(operation, left, 1 << number.bits)?,
+            ShiftLeft if number.bits < width(scalar).into() => {
+                self.simplify_scaling(operation, left, 1 << number.bits)?
+            }
             Multiply if scalar.is_integer() => self.simplify_scaling(operation, left, number.bits)?,
             _ => return None,
         })
@@ -356,6 +398,9 @@ impl Builder<'_> {
             return Some(truth);
         }
         let number = self.uniform(right)?;
+        if scalar.is_integer() && self.known(left) != left {
+            return Some(self.binary(operation, self.known(left), right));
+        }
         if scalar.is_integer()
             && let Some(outcome) = self.compare_by_range(operation, ty, left, number)
         {

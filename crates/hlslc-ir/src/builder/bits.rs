@@ -81,12 +81,17 @@ impl Builder<'_> {
         Some((inner, self.uniform(number)?.bits))
     }
 
-    /// A simpler value with the same `used` bits: without a mask that keeps them, or half of an `|` that has none.
+    /// A simpler value with the same `used` bits: without a mask that keeps them, or half of a sum that has none.
     fn for_bits(&self, value: Value, used: u64) -> Option<Value> {
         if let Some((inner, mask)) = self.with_number(value, And) {
             return (used & self.possible_bits(inner) & !mask == 0).then_some(inner);
         }
-        let Op::Do(Or | Xor) = self.body.op(value) else { return None };
+        let used = match self.body.op(value) {
+            Op::Do(Or | Xor) => used,
+            // Lower bits can carry into those.
+            Op::Do(Add) => fill(used),
+            _ => return None,
+        };
         let (one, other) = (self.body.operand(value, 0), self.body.operand(value, 1));
         [(one, other), (other, one)]
             .into_iter()
@@ -146,7 +151,9 @@ impl Builder<'_> {
             return Some(self.binary_with(ShiftLeft, value, count.into()));
         }
         let shifted = self.with_number(value, ShiftLeft).filter(|&(_, first)| first < width(ty.element()).into());
-        if let Some((inner, first)) = shifted.map(|(inner, first)| (inner, 1 << first)).or(self.with_number(value, Multiply)) {
+        if let Some((inner, first)) =
+            shifted.map(|(inner, first)| (inner, 1 << first)).or(self.with_number(value, Multiply))
+        {
             return Some(self.binary_with(Multiply, inner, factor.wrapping_mul(first) as i64));
         }
         if let Some((base, offset)) = self.with_number(value, Add) {
@@ -161,9 +168,37 @@ impl Builder<'_> {
         (first == count.into()).then(|| self.binary_with(And, word, (mask << count) as i64))
     }
 
+    /// The word whose bits an `|` has in reverse order, by swapping neighbours of each size in turn.
+    pub(super) fn reversed_word(&self, left: Value, right: Value) -> Option<Value> {
+        let (mut word, mut sizes) = self.swapped_neighbours(left, right)?;
+        while sizes != u32::BITS - 1 {
+            let [left, right] = self.operands_if(word, Or)?;
+            let (inner, size) = self.swapped_neighbours(left, right).filter(|(_, size)| sizes & size == 0)?;
+            (word, sizes) = (inner, sizes | size);
+        }
+        Some(word)
+    }
+
+    /// The word in which two halves of an `|` swap neighbouring runs of bits, and the size of the runs.
+    fn swapped_neighbours(&self, one: Value, other: Value) -> Option<(Value, u32)> {
+        let moved = |half: Value, direction| {
+            let shifted = self.with_number(half, And).map_or(half, |(inner, _)| inner);
+            let (source, size) =
+                self.with_number(shifted, direction).filter(|&(_, size)| size < 32 && size.is_power_of_two())?;
+            let (word, mask) = self.with_number(source, And).unwrap_or((source, u64::MAX));
+            let mask = if direction == ShiftLeft { (mask as u32) << size } else { mask as u32 >> size };
+            let lower_runs = u32::MAX / ((1 << size) + 1);
+            let kept = mask & self.with_number(half, And).map_or(u32::MAX, |(_, mask)| mask as u32);
+            (kept == if direction == ShiftLeft { !lower_runs } else { lower_runs }).then_some((word, size as u32))
+        };
+        let swap = |up, down| moved(up, ShiftLeft).filter(|&up| moved(down, ShiftRight) == Some(up));
+        swap(one, other).or_else(|| swap(other, one))
+    }
+
     /// Two fields of one word, put together again.
     pub(super) fn joined_fields(&mut self, operation: Operation, left: Value, right: Value) -> Option<Value> {
         let ((word, one), (same, other)) = (self.with_number(left, And)?, self.with_number(right, And)?);
-        (word == same && (operation == Or || one & other == 0)).then(|| self.binary_with(And, word, (one | other) as i64))
+        (word == same && (operation == Or || one & other == 0))
+            .then(|| self.binary_with(And, word, (one | other) as i64))
     }
 }

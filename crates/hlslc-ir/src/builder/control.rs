@@ -123,6 +123,9 @@ impl Builder<'_> {
         let region = self.frame().region;
         self.end_arm();
         self.push(Op::Case { region, is_default }, Type::VOID, constants);
+        if let (&[only], false, true) = (constants, is_default, self.simplifies) {
+            self.assume_equal(self.body.operand(self.body.regions[region].open, 0), only);
+        }
     }
 
     pub fn begin_scope(&mut self) -> RegionId {

@@ -1,4 +1,4 @@
-//! What the enclosing branches have shown about conditions.
+//! What the enclosing branches have shown about conditions and integers.
 
 use hlslc_lang::Operation::{self, *};
 use hlslc_lang::Type;
@@ -29,34 +29,48 @@ impl Builder<'_> {
     }
 
     fn assume_within(&mut self, condition: Value, truth: bool, depth: u32) {
-        if !condition.is_instruction() {
+        let constant = self.bool(truth);
+        self.assume_equal(condition, constant);
+        if depth == 0 || !condition.is_instruction() {
             return;
         }
-        let constant = self.bool(truth);
-        self.work.numbering.insert(contents_key(condition, 0), constant);
         match (self.body[condition].op, self.body.operands(condition), truth) {
-            _ if depth == 0 => {}
             (Op::Do(Not), &[inverse], _) => self.assume_within(inverse, !truth, depth - 1),
             (Op::Do(And), &[one, other], true) | (Op::Do(Or), &[one, other], false) => {
                 self.assume_within(one, truth, depth - 1);
                 self.assume_within(other, truth, depth - 1);
             }
+            (Op::Do(Equal), &[value, number], true) | (Op::Do(NotEqual), &[value, number], false)
+                if self.as_scalar(number).is_some_and(|number| number.scalar.is_integer()) =>
+            {
+                self.assume_equal(value, number)
+            }
             _ => {}
         }
     }
 
+    pub(super) fn assume_equal(&mut self, value: Value, constant: Value) {
+        if value.is_instruction() {
+            self.work.numbering.insert(contents_key(value, 0), constant);
+        }
+    }
+
+    /// The constant that the enclosing branches have shown a value to be, or else the value.
+    pub fn known(&self, value: Value) -> Value {
+        let constant = value.is_instruction().then(|| self.work.numbering.find(contents_key(value, 0), |_| true));
+        constant.flatten().unwrap_or(value)
+    }
+
     /// The value of a condition that is constant, or that an enclosing `if` has tested. An undefined one is false.
     pub fn known_truth(&self, condition: Value) -> Option<bool> {
-        if condition.is_constant() {
-            return Some(self.as_bool(condition) == Some(true));
-        }
-        self.as_bool(self.work.numbering.find(contents_key(condition, 0), |_| true)?)
+        let condition = self.known(condition);
+        condition.is_constant().then(|| self.as_bool(condition) == Some(true))
     }
 
     /// A scalar truth as a constant, if it is known here.
-    pub(super) fn decided(&mut self, value: Value) -> Option<Value> {
+    pub(super) fn decided(&self, value: Value) -> Option<Value> {
         let is_truth = value.is_instruction() && self.body[value].ty == Type::BOOL;
-        is_truth.then(|| self.known_truth(value))?.map(|truth| self.bool(truth))
+        is_truth.then(|| self.known(value)).filter(|known| known.is_constant())
     }
 
     /// The answer to a scalar comparison whose opposite has been tested.
@@ -67,6 +81,7 @@ impl Builder<'_> {
 
     /// Only `==` and `!=` are each other's opposites on NaN.
     pub(super) fn exact_opposite(&self, comparison: Operation, operand: Value) -> Option<Operation> {
-        opposite(comparison).filter(|_| !self.ty(operand).element().is_float() || matches!(comparison, Equal | NotEqual))
+        opposite(comparison)
+            .filter(|_| !self.ty(operand).element().is_float() || matches!(comparison, Equal | NotEqual))
     }
 }

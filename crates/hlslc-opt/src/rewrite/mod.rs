@@ -403,7 +403,7 @@ impl<P: Pass> Rewriter<'_, '_, P> {
 
     fn switch(&mut self, source: &Source<'_>, region: RegionId) {
         let (body, markers) = (source.body, source.body.regions[region]);
-        let selector = self.copy_of(source, body.operand(markers.open, 0));
+        let selector = self.b.known(self.copy_of(source, body.operand(markers.open, 0)));
         let is_default = |case: &Value| matches!(body[*case].op, Op::Case { is_default: true, .. });
         if selector.is_constant() || body.cases(region).nth(1).is_none() {
             let chosen = body.cases(region).find(|&case| body.operands(case).contains(&selector));
