@@ -133,11 +133,12 @@ impl Preprocessor<'_> {
             // An attribute names a patch constant function in a string.
             let in_string = || self.names.find(self.names[token.name].trim_matches('"')).unwrap_or_default();
             let name = if token.kind == TokenKind::String { in_string() } else { token.name };
-            self.note_name(name, bodies, is_waiting, named);
+            if is_waiting.get(name.index()) == Some(&true) {
+                self.note_name(name, bodies, is_waiting, named);
+            }
         }
     }
 
-    #[inline]
     fn note_name(&self, name: Name, bodies: &[Body], is_waiting: &mut [bool], named: &mut BinaryHeap<usize>) {
         if let Some(flag @ true) = is_waiting.get_mut(name.index()) {
             *flag = false;

@@ -1,7 +1,9 @@
 //! Text to tokens.
 
 use hlslc_source::{Location, Name, Names};
+use wide::u8x16;
 
+use crate::chunk::{self, is_between, is_one_of};
 use crate::skip::{block_comment_end, line_comment_end, quoted_end, splice_length};
 use crate::{Token, TokenFlags, TokenKind};
 
@@ -84,8 +86,10 @@ impl<'a> Lexer<'a> {
                         break;
                     }
                     flags |= TokenFlags::STARTS_LINE;
+                    at = chunk::find(bytes, at, |chunk| !is_between(chunk, 0, b' '));
+                } else {
+                    at += 1;
                 }
-                at += 1;
             } else if byte == b'/' {
                 at = match byte_at(bytes, at + 1) {
                     b'/' => line_comment_end(bytes, at),
@@ -247,14 +251,12 @@ fn scan_rare(text: &str, start: usize) -> (TokenKind, usize) {
 }
 
 #[inline(always)]
-fn word_end(text: &str, mut at: usize) -> usize {
-    while let Some(&byte) = text.as_bytes().get(at) {
-        if !IS_WORD_BYTE[byte as usize] {
-            return if byte < 0x80 { at } else { wide_word_end(text, at) };
-        }
-        at += 1;
-    }
-    at
+fn word_end(text: &str, at: usize) -> usize {
+    let end = chunk::find(text.as_bytes(), at, |chunk| {
+        let is_letter = is_between(chunk | u8x16::splat(b'a' - b'A'), b'a', b'z');
+        !(is_letter | is_between(chunk, b'0', b'9') | is_one_of(chunk, *b"_$"))
+    });
+    if byte_at(text.as_bytes(), end).is_ascii() { end } else { wide_word_end(text, end) }
 }
 
 #[cold]

@@ -4,6 +4,7 @@
 //! with vector searches, a guarded header is not opened twice, a macro's body is lexed when the macro is first used,
 //! and lines are counted only for diagnostics.
 
+mod chunk;
 mod condition;
 mod deferred;
 mod directive;

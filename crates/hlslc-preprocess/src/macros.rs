@@ -109,13 +109,13 @@ impl Macros {
             definition: Definition::Builtin(builtin),
             is_active: false,
         };
-        let mut list = Vec::with_capacity(2048);
+        let mut list = Vec::with_capacity(128);
         list.push(builtin(Builtin::Line));
         let mut macros = Macros {
-            by_name: Vec::with_capacity(8192),
+            by_name: Vec::with_capacity(1024),
             list,
             pieces: Vec::new(),
-            changes: Vec::with_capacity(2048),
+            changes: Vec::with_capacity(128),
             time: 0,
         };
         for (text, kind) in BUILTINS {

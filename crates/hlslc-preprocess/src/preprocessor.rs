@@ -71,8 +71,7 @@ impl<'a> Preprocessor<'a> {
             diagnostics,
             includes: Includes::default(),
             deferred: Deferred::default(),
-            // Pages that stay untouched cost nothing, and growing would copy.
-            output: Vec::with_capacity(1 << 17),
+            output: Vec::with_capacity(2048),
             pending: Vec::with_capacity(256),
             expansion_work: 0,
             argument_depth: 0,

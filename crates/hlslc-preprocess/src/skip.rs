@@ -2,6 +2,7 @@
 
 use memchr::{memchr, memchr3};
 
+use crate::chunk::{self, is_one_of};
 use crate::lexer::byte_at;
 
 /// The length of the splice at `at`: a backslash, perhaps blanks, and the end of a line.
@@ -117,8 +118,8 @@ pub fn block_end(bytes: &[u8], start: usize) -> Option<usize> {
     // The depth at each open `#if`, to which each of its groups must come back.
     let mut conditionals = smallvec::SmallVec::<[u32; 8]>::new();
     loop {
-        at = next_block_byte(bytes, at)?;
-        match bytes[at] {
+        at = chunk::find(bytes, at, |chunk| is_one_of(chunk, *b"{}#/\"'"));
+        match *bytes.get(at)? {
             b'{' => depth += 1,
             b'}' if conditionals.last() == Some(&depth) => return None,
             b'}' if depth == 1 => return Some(at + 1),
@@ -134,22 +135,6 @@ pub fn block_end(bytes: &[u8], start: usize) -> Option<usize> {
         }
         at += 1;
     }
-}
-
-/// The next brace, `#`, `/` or quote. Whole chunks are tested without branches, which makes vector code.
-#[inline]
-fn next_block_byte(bytes: &[u8], mut at: usize) -> Option<usize> {
-    let matters = |&byte: &u8| {
-        (byte == b'{') | (byte == b'}') | (byte == b'#') | (byte == b'/') | (byte == b'"') | (byte == b'\'')
-    };
-    while let Some(chunk) = bytes[at..].first_chunk::<16>() {
-        let found = u128::from_le_bytes(chunk.each_ref().map(|byte| u8::from(matters(byte))));
-        if found != 0 {
-            return Some(at + found.trailing_zeros() as usize / 8);
-        }
-        at += 16;
-    }
-    bytes[at..].iter().position(matters).map(|length| at + length)
 }
 
 /// Whether every brace in a text has its partner there.

@@ -95,6 +95,22 @@ const fn hash(bytes: &[u8]) -> u32 {
     mix(state, last) as u32
 }
 
+/// Most names are too short to be worth a call of `memcmp`.
+#[inline]
+fn is_same(one: &[u8], other: &[u8]) -> bool {
+    fn has_same_ends<const N: usize>(one: &[u8], other: &[u8]) -> bool {
+        one.first_chunk::<N>() == other.first_chunk::<N>() && one.last_chunk::<N>() == other.last_chunk::<N>()
+    }
+    match one.len() {
+        length if length != other.len() => false,
+        ..=1 => one.first() == other.first(),
+        2..=4 => has_same_ends::<2>(one, other),
+        5..=8 => has_same_ends::<4>(one, other),
+        9..=16 => has_same_ends::<8>(one, other),
+        _ => one == other,
+    }
+}
+
 const fn place(slots: &mut [u32], hash: u32, index: usize) {
     let mask = slots.len() - 1;
     let mut slot = hash as usize & mask;
@@ -112,9 +128,9 @@ impl Default for Names {
 
 impl Names {
     pub fn new() -> Names {
-        let mut text = String::with_capacity(predefined::TEXT.len() + (128 << 10));
+        let mut text = String::with_capacity(predefined::TEXT.len() + (4 << 10));
         text.push_str(predefined::TEXT);
-        let mut bounds = Vec::with_capacity(Name::PREDEFINED_COUNT + (8 << 10));
+        let mut bounds = Vec::with_capacity(Name::PREDEFINED_COUNT + 512);
         bounds.extend_from_slice(&PREDEFINED_BOUNDS);
         Names { text, bounds, slots: PREDEFINED_SLOTS.to_vec() }
     }
@@ -156,7 +172,7 @@ impl Names {
                 return None;
             }
             let index = (entry & INDEX_MASK) - 1;
-            if (entry ^ hash) & !INDEX_MASK == 0 && self.text.as_bytes()[self.range(index as usize)] == *bytes {
+            if (entry ^ hash) & !INDEX_MASK == 0 && is_same(&self.text.as_bytes()[self.range(index as usize)], bytes) {
                 return Some(Name(index));
             }
             slot = (slot + 1) & mask;

@@ -125,7 +125,8 @@ impl CommandLine {
         let Some(text) = argument.strip_prefix("--").or(argument.strip_prefix(['-', '/'])) else {
             return self.set_input(argument, files);
         };
-        let is_refused = || REFUSED.split_ascii_whitespace().any(|name| name == text.split('=').next().unwrap_or(text));
+        let name = text.split('=').next().unwrap_or(text);
+        let is_refused = || REFUSED.contains(name) && REFUSED.split(' ').any(|refused| refused == name);
         let found = find(text).filter(|(_, joined)| joined.is_empty() || !is_refused());
         // `/Data/lit.hlsl` could be a flag, `/D`, but is a path if the file exists.
         let is_path = || text.contains(['/', '.']) && files.read(argument.as_ref()).is_ok();
@@ -197,7 +198,8 @@ fn find(text: &str) -> Option<(&'static Flag, &str)> {
             Form::Separate => Some((flag, joined.strip_prefix('=')?)),
         }
     };
-    flags().filter_map(fits).min_by_key(|(_, joined)| joined.len())
+    let starts_alike = |flag: &&Flag| flag.initials >> (text.bytes().next().unwrap_or(0) % 64) & 1 != 0;
+    flags().filter(starts_alike).filter_map(fits).min_by_key(|(_, joined)| joined.len())
 }
 
 fn unknown(argument: &str, text: &str) -> String {

@@ -11,6 +11,8 @@ pub type Applied = Result<(), String>;
 
 pub struct Flag {
     pub names: &'static [&'static str],
+    /// A bit for the first byte of each name, modulo 64.
+    pub initials: u64,
     pub form: Form,
     /// A word for each value.
     pub values: &'static str,
@@ -39,6 +41,7 @@ macro_rules! flags {
     ($($form:ident $($name:literal)|+, $values:literal, $help:literal, |$line:pat_param, $given:pat_param| $effect:expr;)*) => {
         &[$(Flag {
             names: &[$($name),+],
+            initials: 0 $(| 1 << ($name.as_bytes()[0] % 64))+,
             form: Form::$form,
             values: $values,
             help: $help,
