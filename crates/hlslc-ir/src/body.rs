@@ -75,6 +75,8 @@ pub struct Inst {
     pub origin: Origin,
     /// Whether the result must be computed as written, with no fast-math freedom.
     pub precise: bool,
+    /// Whether the result may have several uses. A guess, which only decides what is worth rewriting.
+    pub is_shared: bool,
     /// The start of the operands. A jump has none, and keeps its edge here.
     pub(crate) first: u32,
     pub(crate) count: u32,

@@ -1,4 +1,5 @@
 //! Removes, in place, all that no effect depends on: also dead phi cycles, empty regions and unread variables.
+//! Notes which of the rest have several uses.
 
 use hlslc_ir::{Body, Op, Value};
 use hlslc_lang::Effect;
@@ -8,7 +9,8 @@ const NONE: u32 = u32::MAX;
 /// Working memory.
 #[derive(Default)]
 pub struct Liveness {
-    is_live: Vec<bool>,
+    /// How often each instruction has been found to be needed, up to many times.
+    uses: Vec<u8>,
     /// The marker that opens the innermost region around each instruction; for a phi, that of the region it merges.
     owners: Vec<u32>,
     /// Lists of what lives if an instruction does, beside its operands: a region's markers and jumps, a variable's
@@ -22,22 +24,25 @@ pub fn remove(body: &mut Body, liveness: &mut Liveness) {
     liveness.link(body);
     // Uses come after definitions, so one sweep backwards finds nearly everything.
     for sweep in (0..body.len() as u32).rev() {
-        if liveness.is_live[sweep as usize] {
+        if liveness.uses[sweep as usize] > 0 {
             liveness.visit(body, sweep, sweep);
             while let Some(index) = liveness.late.pop() {
                 liveness.visit(body, index, sweep);
             }
         }
     }
-    for (index, _) in liveness.is_live.iter().enumerate().filter(|(_, is_live)| !**is_live) {
-        body.remove(Value::at(index));
+    for (index, &uses) in liveness.uses.iter().enumerate() {
+        match uses {
+            0 => body.remove(Value::at(index)),
+            _ => body[Value::at(index)].is_shared = uses > 1,
+        }
     }
 }
 
 impl Liveness {
     fn link(&mut self, body: &Body) {
-        self.is_live.clear();
-        self.is_live.resize(body.len(), false);
+        self.uses.clear();
+        self.uses.resize(body.len(), 0);
         self.owners.resize(body.len(), NONE);
         self.dependents.clear();
         self.dependents.resize(body.len(), NONE);
@@ -47,18 +52,18 @@ impl Liveness {
             self.owners[index] = open;
             match inst.op {
                 Op::Compose | Op::Extract | Op::Access | Op::Load => {}
-                Op::Do(operation) => self.is_live[index] = operation.effect() == Effect::Write,
+                Op::Do(operation) => self.uses[index] = u8::from(operation.effect() == Effect::Write),
                 Op::Phi => self.owners[index] = merged,
                 Op::Store => match body.root(body.operand(value, 0)) {
                     root if matches!(body.op(root), Op::Variable) => self.depend(index, root.index() as u32),
-                    _ => self.is_live[index] = true,
+                    _ => self.uses[index] = 1,
                 },
-                Op::Unreachable if open == NONE => self.is_live[index] = true,
+                Op::Unreachable if open == NONE => self.uses[index] = 1,
                 Op::Unreachable => self.depend(index, open),
                 op if op.opens_region() => {
                     (open, merged) = (index as u32, index as u32);
                     // A loop that never ends is kept, so that the back end can say so.
-                    self.is_live[index] = matches!(op, Op::Loop(region) if body.regions[region].exits == 0);
+                    self.uses[index] = u8::from(matches!(op, Op::Loop(region) if body.regions[region].exits == 0));
                 }
                 op if let Some(region) = op.region() => {
                     merged = body.regions[region].open.index() as u32;
@@ -67,7 +72,7 @@ impl Liveness {
                         open = self.owners[merged as usize];
                     }
                 }
-                op => self.is_live[index] = op.effect() == Effect::Write,
+                op => self.uses[index] = u8::from(op.effect() == Effect::Write),
             }
         }
     }
@@ -87,11 +92,10 @@ impl Liveness {
 
     #[inline(always)]
     fn mark(&mut self, index: u32, sweep: u32) {
-        if index < sweep {
-            self.is_live[index as usize] = true;
-        } else if let Some(is_live @ false) = self.is_live.get_mut(index as usize) {
-            *is_live = true;
+        let Some(uses) = self.uses.get_mut(index as usize) else { return };
+        if index >= sweep && *uses == 0 {
             self.late.push(index);
         }
+        *uses = uses.saturating_add(1);
     }
 }

@@ -73,7 +73,7 @@ pub fn legalize(module: &mut Module, options: &Options, target: &mut impl Target
         }
         let handles = handles::Handles::new(optimizer.module, &body);
         handles.check(optimizer.module, &body, options, optimizer.diagnostics);
-        let mut split = split::Split::new(&body, handles, &mut memory);
+        let mut split = split::Split::new(optimizer.module, &body, handles, &mut memory);
         body = optimizer.copy(body, &mut split, Lanes::Whole, Loops::Keep);
         if optimizer.diagnostics.has_errors() {
             return;

@@ -1,6 +1,6 @@
 //! The pass that leaves no arrays or structs as values, and no merges of resources.
 
-use hlslc_ir::{Body, Builder, Op, Space, Value, Values};
+use hlslc_ir::{Body, Builder, Module, Op, Space, Value, Values};
 use hlslc_lang::{Operation, Type};
 
 use crate::flatten::Memory;
@@ -14,8 +14,8 @@ pub struct Split<'a> {
 }
 
 impl<'a> Split<'a> {
-    pub fn new(body: &Body, handles: Handles, memory: &'a mut Memory) -> Split<'a> {
-        memory.enter(body);
+    pub fn new(module: &Module, body: &Body, handles: Handles, memory: &'a mut Memory) -> Split<'a> {
+        memory.enter(module, body);
         Split { handles, memory }
     }
 

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::{Emitter, Operands};
 use crate::llvm::{self, AddressSpace, Attachment, Block, InstructionKind, Linkage, Predicate, TypeId};
+use crate::lower::opcode_of;
 use crate::messages::Error;
 use crate::opcode::{Memory, Opcode, Stages};
 
@@ -218,7 +219,12 @@ impl Emitter<'_, '_> {
 
     fn begin_if(&mut self, region: RegionId, condition: Value) {
         let mut arms = std::mem::take(&mut self.flow.decided);
-        if !self.flow.is_dead() {
+        if arms.iter().all(Edges::is_empty) && !self.flow.is_dead() && self.only_discards(region) {
+            // The first arm gets no edge, and so no code.
+            let condition = self.value(condition);
+            self.call_operation(Opcode::Discard, TypeId::VOID, &[condition]);
+            arms[1] = self.edges_to(self.body.regions[region].end, 1);
+        } else if !self.flow.is_dead() {
             let condition = self.value(condition);
             let edges = self.branch(condition, self.body.regions[region].hint);
             arms.iter_mut().zip(edges).for_each(|(arm, edge)| arm.push(edge));
@@ -226,6 +232,16 @@ impl Emitter<'_, '_> {
         let [then, otherwise] = arms;
         self.flow.arriving = then;
         self.flow.regions[region].arms.push(otherwise);
+    }
+
+    fn only_discards(&self, region: RegionId) -> bool {
+        let hlslc_ir::Region { hint, open, middle, end, .. } = self.body.regions[region];
+        let first = self.body.next(open);
+        hint != Hint::Branch
+            && self.helper_state.is_none()
+            && opcode_of(self.body[first].op) == Some(Opcode::Discard)
+            && [first, middle].iter().all(|&last| self.body[self.body.next(last)].op == Op::Exit(region))
+            && self.body.phis(end).next().is_none()
     }
 
     fn begin_switch(&mut self, region: RegionId, selector: Value) {

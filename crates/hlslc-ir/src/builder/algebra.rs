@@ -234,6 +234,7 @@ impl Builder<'_> {
                 Some(self.binary(if operation == Add { Subtract } else { Add }, left, negated))
             }
             Add if let Some([negated]) = self.operands_if(left, Negate) => Some(self.subtract(right, negated)),
+            Add => self.factor_sum(ty, left, right),
             // On floats, this is how shaders round and how they measure an error.
             Subtract
                 if !ty.element().is_float()
@@ -451,6 +452,11 @@ impl Builder<'_> {
             && inner == condition
         {
             return Some(self.select(inner, then, chosen));
+        }
+        if ty.is_numeric()
+            && let Some(value) = self.select_operand(ty, condition, then, otherwise)
+        {
+            return Some(value);
         }
         if !ty.is_numeric() || ty.shape() != self.ty(condition).shape() {
             return None;

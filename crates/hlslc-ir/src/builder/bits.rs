@@ -133,6 +133,9 @@ impl Builder<'_> {
         }
         // Shifts in both directions cancel if the first pushes nothing out, nor into a sign.
         let (inner, first) = self.with_number(value, ShiftLeft).filter(|&(_, first)| first < width)?;
+        if first == count && ty.element().is_unsigned() && !ty.element().is_min_precision() {
+            return Some(self.binary_with(And, inner, (u64::MAX >> (64 - width + count)) as i64));
+        }
         let room = width - first - u64::from(ty.element().is_signed());
         (self.possible_bits(inner).unbounded_shr(room as u32) == 0).then(|| {
             let direction = if first > count { ShiftLeft } else { ShiftRight };

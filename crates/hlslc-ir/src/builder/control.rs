@@ -348,6 +348,8 @@ impl Builder<'_> {
         match inst.op {
             Op::Else(own) | Op::Exit(own) if own == region => Some(0),
             Op::Compose | Op::Precise => Some(0),
+            // Nothing in the arm reads these, so they are left over from reads that were merged with earlier ones.
+            Op::Access | Op::Contents | Op::Global(_) => Some(0),
             Op::Extract => self.body.operand(value, 1).is_constant().then_some(0),
             Op::Do(_) if !inst.ty.is_numeric() => None,
             Op::Do(Divide | Remainder) if !inst.ty.element().is_float() => None,

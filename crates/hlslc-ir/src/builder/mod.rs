@@ -7,6 +7,7 @@ mod algebra;
 mod bits;
 mod composite;
 mod control;
+mod factor;
 mod facts;
 mod memory;
 mod numbering;
@@ -38,6 +39,8 @@ pub struct Builder<'a> {
     pub origin: Origin,
     /// Given to each new instruction.
     pub precise: bool,
+    /// Given to each new instruction.
+    pub is_shared: bool,
     /// Whether a variable that enters a loop undefined, and gets only one value there, has that value throughout.
     pub fills_undefined: bool,
     /// Whether a merge of a resource with an undefined one stays a phi, so that its uses can be refused.
@@ -67,6 +70,7 @@ impl<'a> Builder<'a> {
             body,
             origin,
             precise: false,
+            is_shared: true,
             fills_undefined: false,
             keeps_unset_resources: true,
             simplifies: true,
@@ -135,7 +139,15 @@ impl<'a> Builder<'a> {
         let (first, count) = (self.body.operands.len() as u32, operands.len() as u32);
         // There are too few to be worth a call of `memcpy`.
         operands.iter().for_each(|&operand| self.body.operands.push(operand));
-        self.body.insts.push(Inst { op, ty, origin: self.origin, precise: self.precise, first, count });
+        self.body.insts.push(Inst {
+            op,
+            ty,
+            origin: self.origin,
+            precise: self.precise,
+            is_shared: self.is_shared,
+            first,
+            count,
+        });
         Value::at(self.body.insts.len() - 1)
     }
 

@@ -101,6 +101,7 @@ impl Builder<'_> {
         let key = instruction_key(op, operands, time);
         if let Some(twin) = self.twin_by_key(key, op, ty, operands) {
             self.body[twin].precise |= self.precise;
+            self.body[twin].is_shared = true;
             return twin;
         }
         let value = self.push(op, ty, operands);

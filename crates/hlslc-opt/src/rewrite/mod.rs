@@ -1,5 +1,6 @@
 //! The rewriter: copies a body through the builder, and on the way inlines calls, promotes variables and unrolls loops.
 
+mod hoist;
 mod loops;
 mod phis;
 mod variables;
@@ -232,7 +233,7 @@ impl<P: Pass> Rewriter<'_, '_, P> {
     fn adopt_origin(&mut self, source: &Source<'_>, inst: &Inst) {
         self.b.origin =
             if source.arguments.is_some() { Origin { call: source.call, ..inst.origin } } else { inst.origin };
-        self.b.precise = inst.precise;
+        (self.b.precise, self.b.is_shared) = (inst.precise, inst.is_shared);
     }
 
     /// Copies instructions from `start` to the terminator of their arm. Gives what that returns, if anything.
@@ -385,6 +386,9 @@ impl<P: Pass> Rewriter<'_, '_, P> {
         if let Some(truth) = self.b.known_truth(condition) {
             self.arm(source, arms[usize::from(!truth)]);
             return;
+        }
+        if self.rewriting.lanes != Lanes::Whole && self.options.optimize {
+            self.hoist(source, arms);
         }
         self.b.begin_if(condition, markers.hint);
         self.arm(source, arms[0]);
