@@ -236,6 +236,16 @@ impl Operation {
         matches!(self, Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual)
     }
 
+    /// Whether the source writes this as an operator of several operands, rather than as a call.
+    pub const fn is_operator(self) -> bool {
+        use Operation::*;
+        self.is_comparison()
+            || matches!(
+                self,
+                Add | Subtract | Multiply | Divide | Remainder | And | Or | Xor | ShiftLeft | ShiftRight | Select
+            )
+    }
+
     pub const fn is_commutative(self) -> bool {
         use Operation::*;
         matches!(self, Add | Multiply | And | Or | Xor | Equal | NotEqual | Min | Max | Dot)

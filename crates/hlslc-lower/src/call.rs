@@ -32,12 +32,41 @@ struct Argument {
     qualifiers: Qualifiers,
 }
 
+/// The order in which the arguments of a call are evaluated. A method's object always comes first.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    LeftToRight,
+    RightToLeft,
+}
+
+impl Order {
+    fn positions(self, count: usize, has_object: bool) -> impl Iterator<Item = usize> {
+        let first = if self == Order::LeftToRight { count } else { usize::from(has_object) };
+        (0..first).chain((first..count).rev())
+    }
+}
+
 impl Lowerer<'_, '_> {
+    /// The language leaves this open, and `f(random(), random())` gets what DXC gives it for the same target.
+    pub fn argument_order(&self) -> Order {
+        if self.unit.options.is_vulkan { Order::LeftToRight } else { Order::RightToLeft }
+    }
+
+    /// The values of an intrinsic's arguments.
+    pub fn arguments(&mut self, ids: &[tree::ExprId], has_object: bool) -> Values {
+        let mut values = Values::from_elem(Value::NONE, ids.len());
+        for position in self.argument_order().positions(ids.len(), has_object) {
+            values[position] = self.value(ids[position]);
+        }
+        values
+    }
+
     /// `argument` evaluates the source argument at an index; it is told whether an lvalue is of any use.
     pub fn call(
         &mut self,
         function: tree::FunctionId,
         result: Type,
+        order: Order,
         mut argument: impl FnMut(&mut Self, usize, bool) -> Lvalue,
     ) -> Value {
         let source = &self.program.functions[function];
@@ -48,7 +77,7 @@ impl Lowerer<'_, '_> {
         self.writes_shared |= callee.writes_shared;
 
         let mut arguments = SmallVec::<[Argument; 6]>::new();
-        let (mut declared, mut position) = (source.parameters.iter(), 0..);
+        let (mut declared, mut written) = (source.parameters.iter(), SmallVec::<[usize; 6]>::new());
         for index in 0..self.b.module.functions[callee.id].parameters.len() {
             let parameter = &self.b.module.functions[callee.id].parameters[index];
             let (ty, qualifiers) = (parameter.ty, parameter.declaration.qualifiers);
@@ -59,15 +88,17 @@ impl Lowerer<'_, '_> {
                     self.passing(declared.next().copied(), parameter.by_reference, ty, qualifiers)
                 }
             };
-            let source = match position.next().filter(|_| passing != Passing::Result) {
-                Some(position) => argument(self, position, passing != Passing::Value),
-                None => {
-                    position.start -= 1;
-                    let variable = self.b.variable(ty);
-                    self.at(variable)
-                }
+            let root = if passing == Passing::Result {
+                Root::Place(self.b.variable(ty))
+            } else {
+                written.push(index);
+                Root::Value(Value::NONE)
             };
-            arguments.push(Argument { passing, ty, source, qualifiers });
+            arguments.push(Argument { passing, ty, source: Lvalue::new(root, ty), qualifiers });
+        }
+        for position in order.positions(written.len(), source.this.is_some()) {
+            let passed = &mut arguments[written[position]];
+            passed.source = argument(self, position, passed.passing != Passing::Value);
         }
 
         let operands: Values = (0..arguments.len()).map(|index| self.copy_in(&arguments, index, callee)).collect();

@@ -6,6 +6,7 @@ use hlslc_sema::tree;
 use hlslc_source::Diagnostics;
 
 use crate::Unit;
+use crate::call::Order;
 use crate::function::{Lowerer, synthetic};
 use crate::lvalue::Lvalue;
 
@@ -56,7 +57,7 @@ impl Lowerer<'_, '_> {
         let result = (result_type != Type::VOID)
             .then(|| self.stage_variable(&function.declaration, result_type, Space::Output, variables));
         let mut outputs = Vec::new();
-        let value = self.call(id, result_type, |this, index, _| {
+        let value = self.call(id, result_type, Order::LeftToRight, |this, index, _| {
             let tree::Local { declaration, ty } = &this.program.locals[function.parameters[index]];
             let ty = this.erased(*ty);
             if let Some(space) = this.direct_space(stage, declaration, ty) {

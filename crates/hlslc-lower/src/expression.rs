@@ -66,7 +66,7 @@ impl Lowerer<'_, '_> {
             }
             ExprKind::Call { function, arguments } => {
                 let arguments = this.program.expression_list(arguments);
-                this.call(function, ty, |this, index, by_reference| match by_reference {
+                this.call(function, ty, this.argument_order(), |this, index, by_reference| match by_reference {
                     true => this.lvalue(arguments[index]),
                     false => {
                         let value = this.value(arguments[index]);

@@ -28,13 +28,15 @@ impl Lowerer<'_, '_> {
                 self.with_places(operation, ty, operands)
             }
             WriteFeedback | WriteFeedbackBias | WriteFeedbackGrad | WriteFeedbackLevel => {
-                let mut operands = self.values(operands);
+                let mut operands = self.arguments(operands, true);
                 operands.resize(1 + hlslc_lang::TextureOperand::IN_IR, Value::NONE);
                 self.b.apply(operation, ty, &operands)
             }
             _ if operation.reads_texture() => self.read_texture(operation, ty, operands),
             _ => {
-                let operands = self.values(operands);
+                let has_object = operands.first().is_some_and(|&first| !self.type_of(first).is_numeric());
+                let operands =
+                    if operation.is_operator() { self.values(operands) } else { self.arguments(operands, has_object) };
                 self.arithmetic(operation, ty, &operands)
             }
         };

@@ -16,7 +16,7 @@ const STATUS: usize = TextureOperand::Status as usize;
 
 impl Lowerer<'_, '_> {
     pub fn read_texture(&mut self, operation: Operation, ty: Type, arguments: &[ExprId]) -> Value {
-        let mut operands = self.values(&arguments[..arguments.len().min(TextureOperand::IN_IR)]);
+        let mut operands = self.arguments(&arguments[..arguments.len().min(TextureOperand::IN_IR)], true);
         operands.resize(TextureOperand::IN_IR, Value::NONE);
         if operation == Operation::TextureLoad {
             self.split_level(&mut operands);
@@ -157,8 +157,8 @@ impl Lowerer<'_, '_> {
         if matches!(self.b.module.types.kind(owner), TypeKind::Object(Object::Stream { .. })) {
             return self.append_vertex(operands);
         }
-        let (buffer, second) = (self.value(operands[0]), self.value(operands[1]));
-        let value = if operation == Operation::BufferStore { self.value(operands[2]) } else { second };
+        let values = self.arguments(&operands[..if operation == Operation::BufferStore { 3 } else { 2 }], true);
+        let (buffer, second, value) = (values[0], values[1], values[values.len() - 1]);
         let ty = self.b.ty(value);
         let target = match operation {
             Operation::AddressStore => self.address(buffer, operands.get(2), ty),

@@ -6,6 +6,7 @@
 mod availability;
 mod dead_code;
 mod dead_lanes;
+mod dead_stores;
 mod expand;
 mod flatten;
 mod handles;
@@ -65,6 +66,7 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
 pub fn legalize(module: &mut Module, options: &Options, target: &mut impl Target, diagnostics: &mut Diagnostics) {
     let lanes = if target.splits_lanes() { Lanes::Split } else { Lanes::Rows };
     let mut memory = flatten::Memory::new(module, lanes == Lanes::Split);
+    let is_alone = module.exports.is_empty() && module.functions.values().filter(|it| !it.body.is_empty()).count() == 1;
     let mut optimizer = Optimizer { module, options, diagnostics, scratch: Scratch::default() };
     for function in optimizer.module.functions.keys() {
         let mut body = std::mem::take(&mut optimizer.module.functions[function].body);
@@ -77,6 +79,9 @@ pub fn legalize(module: &mut Module, options: &Options, target: &mut impl Target
         body = optimizer.copy(body, &mut split, Lanes::Whole, Loops::Keep);
         if optimizer.diagnostics.has_errors() {
             return;
+        }
+        if is_alone && lanes == Lanes::Split && dead_stores::remove(optimizer.module, &mut body) {
+            dead_code::remove(&mut body, &mut optimizer.scratch.liveness);
         }
         // Direct3D's drivers know loops as DXC writes them, with the test at the end.
         let loops = if options.is_vulkan || !options.optimize { Loops::Keep } else { Loops::Rotate };
