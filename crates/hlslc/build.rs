@@ -29,10 +29,19 @@ fn main() -> io::Result<()> {
     for (library, archives) in STAND_INS {
         fs::write(folder.join(format!("lib{library}.so")), format!("GROUP({archives})"))?;
     }
-    for argument in [&format!("-L{}", folder.display()), "-static", "-no-pie", "-Wl,-z,keep-text-section-prefix"] {
+    let script = folder.join("order.ld");
+    fs::write(&script, ordering_script())?;
+    for argument in [&format!("-L{}", folder.display()), &format!("-T{}", script.display()), "-static", "-no-pie"] {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
     Ok(())
+}
+
+/// Puts the functions that most compiles run side by side, so that fewer pages are mapped.
+fn ordering_script() -> String {
+    let functions = include_str!("hot-functions.txt").lines().filter(|line| !line.starts_with('#'));
+    let sections: String = functions.map(|name| format!("*(.text.{name} .text.unlikely.{name})\n")).collect();
+    format!("SECTIONS {{ .text.hot : {{\n{sections}}} }} INSERT BEFORE .text;\n")
 }
 
 /// Some distributions package the archive apart from the rest of the C library.

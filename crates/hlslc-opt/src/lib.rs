@@ -133,7 +133,7 @@ impl Optimizer<'_> {
         body
     }
 
-    fn copy(&mut self, body: Body, pass: &mut impl Pass, lanes: Lanes, loops: Loops) -> Body {
+    fn copy(&mut self, body: Body, pass: &mut dyn Pass, lanes: Lanes, loops: Loops) -> Body {
         let rewriting = Rewriting { callees: None, lanes, loops };
         let (copy, _) = self.rewrite(&body, &promotion::Plan::default(), pass, rewriting);
         self.scratch.recycle(body);
@@ -144,7 +144,7 @@ impl Optimizer<'_> {
         &mut self,
         source: &Body,
         plan: &promotion::Plan,
-        pass: &mut impl Pass,
+        pass: &mut dyn Pass,
         rewriting: Rewriting<'_>,
     ) -> (Body, rewrite::Progress) {
         verify(self.module, source);

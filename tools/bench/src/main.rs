@@ -1,6 +1,7 @@
 //! Times hlslc beside DXC on a job list, and prints the ratios as a Markdown table.
 
 mod measure;
+mod order;
 mod report;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use measure::Bench;
 
 const HELP: &str = "\
 Usage: cargo run --release -p hlslc-bench -- --dxc PATH [--hlslc PATH] [--runs N] [--sample N] [--chart SVG] [JOBS]
+       cargo run --release -p hlslc-bench -- --order FILE [--hlslc PATH] [--sample N] [JOBS]
 
 Times each job of the list JOBS (default: the example shaders), as `hlslc build` reads it, with both compilers.
 
@@ -18,12 +20,13 @@ Times each job of the list JOBS (default: the example shaders), as `hlslc build`
   --hlslc PATH    The hlslc command (default: the one beside this program)
   --runs N        Take the best of N runs of each job (default: 3)
   --sample N      Time only N jobs, evenly spaced
-  --chart SVG     Also draw the ratios";
+  --chart SVG     Also draw the ratios
+  --order FILE    Time nothing, but list the functions that the jobs run, for the linker. Needs valgrind.";
 
 fn main() -> Result<()> {
     let mut list = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/shaders/shaders.jobs").to_owned();
     let mut hlslc = std::env::current_exe()?.with_file_name(format!("hlslc{}", std::env::consts::EXE_SUFFIX));
-    let (mut dxc, mut chart, mut runs, mut sample) = (None, None, 3, usize::MAX);
+    let (mut dxc, mut chart, mut order, mut runs, mut sample) = (None, None, None, 3, usize::MAX);
     let mut arguments = std::env::args().skip(1);
     while let Some(argument) = arguments.next() {
         let mut value = || arguments.next().with_context(|| format!("{argument} needs a value"));
@@ -33,21 +36,21 @@ fn main() -> Result<()> {
             "--runs" => runs = value()?.parse::<std::num::NonZeroU32>()?.get(),
             "--sample" => sample = value()?.parse()?,
             "--chart" => chart = Some(value()?),
+            "--order" => order = Some(value()?),
             flag if flag.starts_with('-') => bail!("{HELP}"),
             _ => list = argument,
         }
     }
-    let dxc = dxc.context(HELP)?;
     let text = std::fs::read_to_string(&list).with_context(|| format!("cannot read {list}"))?;
     let all = hlslc::read_jobs(&std::path::absolute(&list)?.to_string_lossy(), &text)?;
     let count = sample.min(all.len());
     let jobs: Vec<_> = (0..count).map(|number| all[number * all.len() / count].clone()).collect();
 
-    let scratch = std::env::temp_dir().join(format!("hlslc-bench-{}", std::process::id()));
-    std::fs::create_dir(&scratch)?;
-    let results = Bench { hlslc: &hlslc, dxc: &dxc, scratch: &scratch, runs }.run(&jobs);
-    std::fs::remove_dir_all(&scratch)?;
-    let results = results?;
+    let scratch = tempfile::tempdir()?;
+    if let Some(path) = order {
+        return Ok(std::fs::write(path, order::list(&hlslc, &jobs, scratch.path())?)?);
+    }
+    let results = Bench { hlslc: &hlslc, dxc: &dxc.context(HELP)?, scratch: scratch.path(), runs }.run(&jobs)?;
     print!("{}", report::table(&results));
     println!(
         "{} of {} jobs were left out. The command has {} bytes.",

@@ -4,7 +4,7 @@ use hlslc_ir::{Body, Module, Op, Value, Values};
 use hlslc_lang::{Effect, Type};
 use rustc_hash::FxHashMap;
 
-use super::{Pass, Rewriter, Source};
+use super::{Rewriter, Source};
 
 /// The instructions of an arm, up to its first branch or jump, that give the same value wherever they run.
 fn movable<'b>(module: &'b Module, body: &'b Body, start: usize) -> impl Iterator<Item = Value> {
@@ -30,7 +30,7 @@ fn computation(body: &Body, value: Value, rename: impl Fn(Value) -> Value) -> (O
     (inst.op, inst.ty, operands)
 }
 
-impl<P: Pass> Rewriter<'_, '_, P> {
+impl Rewriter<'_, '_> {
     /// Copies the shared instructions here. The arms then find them by value numbering.
     pub(super) fn hoist(&mut self, source: &Source<'_>, arms: [usize; 2]) {
         let (body, module) = (source.body, &*self.b.module);

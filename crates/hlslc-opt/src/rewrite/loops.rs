@@ -3,7 +3,7 @@
 use hlslc_ir::{Body, Inst, Op, RegionId, Slot, Value};
 use hlslc_lang::{Effect, Hint, Operation};
 
-use super::{JumpKind, Loops, Pass, Rewriter, Source};
+use super::{JumpKind, Loops, Rewriter, Source};
 use crate::messages;
 use crate::trip_count::{self, Counter, ExitTest};
 
@@ -29,7 +29,7 @@ fn weight(inst: &Inst) -> Option<u32> {
     }
 }
 
-impl<P: Pass> Rewriter<'_, '_, P> {
+impl Rewriter<'_, '_> {
     pub(super) fn repetition(&mut self, source: &Source<'_>, region: RegionId) {
         let markers = source.body.regions[region];
         let header = self.phi_slots(source, markers.open);

@@ -162,9 +162,9 @@ enum JumpKind {
     Continue(RegionId),
 }
 
-struct Rewriter<'a, 'b, P> {
+struct Rewriter<'a, 'b> {
     b: Builder<'a>,
-    pass: &'a mut P,
+    pass: &'a mut dyn Pass,
     options: &'a Options,
     rewriting: Rewriting<'b>,
     stacks: &'a mut Stacks,
@@ -178,7 +178,7 @@ pub fn rewrite(
     optimizer: &mut Optimizer<'_>,
     body: &Body,
     plan: &Plan,
-    pass: &mut impl Pass,
+    pass: &mut dyn Pass,
     rewriting: Rewriting<'_>,
 ) -> (Body, Progress) {
     let Optimizer { module, options, diagnostics, scratch } = optimizer;
@@ -196,7 +196,7 @@ pub fn rewrite(
     (copy, progress)
 }
 
-impl<P: Pass> Rewriter<'_, '_, P> {
+impl Rewriter<'_, '_> {
     fn body(&mut self, body: &Body, plan: &Plan, arguments: Option<&[Value]>, call: CallSite) -> Value {
         let Stacks { values, regions, cells } = &mut *self.stacks;
         let source =

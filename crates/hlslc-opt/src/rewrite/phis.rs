@@ -3,7 +3,7 @@
 use hlslc_ir::{Body, Module, Op, Slot, Value, Values};
 use hlslc_lang::Type;
 
-use super::{Lanes, Pass, Rewriter, Source};
+use super::{Lanes, Rewriter, Source};
 
 /// Whether a body has a phi that a rewrite would split or drop.
 pub fn can_simplify(module: &Module, body: &Body) -> bool {
@@ -17,7 +17,7 @@ pub fn is_invariant(body: &Body, phi: Value) -> bool {
     body.operands(phi).get(1) == Some(&phi)
 }
 
-impl<P: Pass> Rewriter<'_, '_, P> {
+impl Rewriter<'_, '_> {
     fn is_split(&self, ty: Type) -> bool {
         match self.rewriting.lanes {
             _ if !ty.is_numeric() => self.b.module.types.is_aggregate(ty),

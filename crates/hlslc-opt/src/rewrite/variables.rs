@@ -2,7 +2,7 @@
 
 use hlslc_ir::{Global, GlobalId, Inst, Op, RegionId, Slot, Value, Values};
 
-use super::{Pass, Rewriter, Source};
+use super::{Rewriter, Source};
 use crate::promotion::{Fate, PartId, Reach};
 
 /// Where a part of a variable is kept.
@@ -13,7 +13,7 @@ pub enum Cell {
     Memory(Value),
 }
 
-impl<P: Pass> Rewriter<'_, '_, P> {
+impl Rewriter<'_, '_> {
     fn cell(&mut self, source: &Source<'_>, part: PartId) -> &mut Cell {
         &mut self.stacks.cells[source.cells + part.0 as usize]
     }

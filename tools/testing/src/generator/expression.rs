@@ -5,6 +5,16 @@ use hlslc_lang::{Scalar, Shape, Type};
 use super::types::Ty;
 use super::{Generator, OUTPUT_WORDS, Variable};
 
+const LONGEST_ECHO: usize = 160;
+
+/// An expression that can be repeated while the variables that it could name are in scope.
+pub struct Echo {
+    ty: Type,
+    text: String,
+    variables: usize,
+    last_variable: Option<String>,
+}
+
 impl Generator {
     /// An index below `length`.
     pub(super) fn index(&mut self, length: u32, depth: u32) -> String {
@@ -149,6 +159,7 @@ impl Generator {
                     "max(abs(A), B)",
                     "lerp(A, B, 2)",
                     "step(A, B)",
+                    "(A * 3 + B + B * 3)",
                 ]),
                 ty,
                 ty,
@@ -158,8 +169,24 @@ impl Generator {
         fill(form, ty, &operands)
     }
 
-    /// An integer or a `bool`, in any shape.
+    /// An integer or a `bool`, in any shape. Some repeat an earlier one, as many of the optimiser's rules need.
     pub(super) fn numeric(&mut self, ty: Type, depth: u32) -> String {
+        let last_variable = |count: usize| self.variables.get(count.checked_sub(1)?).map(|last| &last.name);
+        let is_in_scope = |echo: &&Echo| echo.ty == ty && last_variable(echo.variables) == echo.last_variable.as_ref();
+        let recent: Vec<String> =
+            self.echoes.iter().rev().filter(is_in_scope).take(3).map(|echo| echo.text.clone()).collect();
+        if !recent.is_empty() && self.chance(5) {
+            return self.choose(&recent);
+        }
+        let text = self.new_numeric(ty, depth);
+        if depth > 0 && text.len() <= LONGEST_ECHO {
+            let last_variable = self.variables.last().map(|last| last.name.clone());
+            self.echoes.push(Echo { ty, text: text.clone(), variables: self.variables.len(), last_variable });
+        }
+        text
+    }
+
+    fn new_numeric(&mut self, ty: Type, depth: u32) -> String {
         let Some(inner) = depth.checked_sub(1).filter(|_| !self.chance(6)) else { return self.leaf(ty, depth) };
         match self.rng.u32(..8) {
             0 => {
@@ -222,6 +249,11 @@ impl Generator {
             "((A & N) | (B << N)) >> N",
             "((A >> N) ^ (B * N)) & N",
             "(A % (N + (T)1) + N) < N",
+            "((A & N) << S) >> S",
+            "((A >> S & N) << S) | (A & N)",
+            "(A + (B << S)) & N",
+            "(A * S + B) ^ ((A + N) * S + B)",
+            "~(A + N) + N",
         ];
         let (form, operand) = match self.rng.u32(..14) {
             12.. => (self.choose(&packing), ty.with_element(ty.element().unsigned())),
@@ -230,6 +262,8 @@ impl Generator {
             _ => (self.choose(&exact), ty),
         };
         let operands = [(); 2].map(|()| self.numeric(operand, depth));
+        // Each `S` is the same number, and each `N` is one of its own.
+        let form = form.replace('S', &format!("(T){}", self.rng.u32(..40)));
         let form: String =
             form.split_inclusive('N').map(|part| part.replace('N', &format!("(T){}", self.rng.u32(..40)))).collect();
         format!("(({ty:?})({}))", fill(&form, operand, &operands))

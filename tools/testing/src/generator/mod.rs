@@ -67,6 +67,8 @@ struct Generator {
     structures: Vec<Structure>,
     functions: Vec<Function>,
     variables: Vec<Variable>,
+    /// Those of the current function.
+    echoes: Vec<expression::Echo>,
     /// How many more statements the current function may have.
     budget: u32,
 }
@@ -80,8 +82,17 @@ pub fn generate(seed: u64) -> Program {
     };
     let input = (0..INPUT_WORDS).map(word).collect();
     let (structures, functions, variables) = Default::default();
-    let mut generator =
-        Generator { rng, text: PRELUDE.into(), indent: 0, names: 0, structures, functions, variables, budget: 0 };
+    let mut generator = Generator {
+        rng,
+        text: PRELUDE.into(),
+        indent: 0,
+        names: 0,
+        structures,
+        functions,
+        variables,
+        echoes: Vec::new(),
+        budget: 0,
+    };
     generator.program();
     Program { source: generator.text, input }
 }
@@ -105,6 +116,7 @@ impl Generator {
             self.line(format!("{} = {first};", shared.name));
             self.variables.push(shared);
         }
+        self.echoes.clear();
         self.budget = 16;
         self.statements(statement::Context::default(), 10);
         for variable in self.variables.clone() {
@@ -137,6 +149,7 @@ impl Generator {
             is_writable: true,
             is_shared: false,
         }));
+        self.echoes.clear();
         self.budget = 6;
         self.statements(statement::Context { result: Some(&result), ..Default::default() }, 4);
         let value = self.value(&result, 2);
