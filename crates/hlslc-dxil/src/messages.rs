@@ -17,6 +17,7 @@ pub enum Error {
     },
     StreamsNotPoints,
     NoTessFactors,
+    NoOutputPoints,
     TopologyOfOtherDomain,
     MaxTessFactor,
     DomainCoordinate,
@@ -105,6 +106,7 @@ impl fmt::Display for Error {
             Self::VerticesNotArray => "a parameter that holds vertices or primitives must be an array",
             Self::StreamsNotPoints => "a geometry shader with several streams can only have 'PointStream's",
 
+            Self::NoOutputPoints => "a hull shader with outputs needs at least one output control point",
             Self::NoTessFactors => "the patch constant function must give all tessellation factors of the domain",
             Self::NoSuchNodeOutput => "'MaxRecordsSharedWith' must name another output of this node",
             Self::DispatchMeshNotOnce => "an amplification shader must call 'DispatchMesh' exactly once, on every path",

@@ -121,7 +121,9 @@ impl<'p> Unit<'p> {
         // Resources are not values at run time, so a function that takes one is always inlined.
         let mut signature =
             source.parameters.iter().map(|&local| program.locals[local].ty).chain(source.this).chain([source.result]);
-        let no_inline = source.no_inline && !self.options.is_vulkan && !signature.any(|ty| types.has_objects(ty));
+        let is_wide = |kind| matches!(kind, TypeKind::Numeric(_, shape) if shape != hlslc_lang::Shape::Scalar);
+        let cannot_pass = |ty| types.has_objects(ty) || (!self.options.is_library && types.contains(ty, &is_wide));
+        let no_inline = source.no_inline && !self.options.is_vulkan && !signature.any(cannot_pass);
         let is_visible =
             no_inline || source.body.is_none() || program.exports.iter().any(|export| export.function == id);
         // DXIL passes arrays and structs between functions through memory.

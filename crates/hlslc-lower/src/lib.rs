@@ -29,6 +29,8 @@ pub struct Options {
     /// Follows DXC's SPIR-V where its two targets differ: `groupshared` and buffer arguments are aliased by `inout`
     /// parameters, and push constants and shader records are buffers of their own.
     pub is_vulkan: bool,
+    /// Only in a library does DXIL have vectors, for functions to pass.
+    pub is_library: bool,
     /// The orientation of a bare matrix in a raw buffer.
     pub row_major: bool,
     /// `-Gis`: everything is `precise`.

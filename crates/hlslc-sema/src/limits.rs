@@ -7,6 +7,8 @@ pub(crate) const MAX_DEPENDENCY_DEPTH: u32 = 1024;
 pub(crate) const MAX_TEMPLATE_INSTANCES: u32 = 100_000;
 /// The scalars of one array.
 pub(crate) const MAX_ARRAY_SCALARS: u64 = 1 << 28;
+/// The resources of one array. One more stands for an unbounded array in DXIL.
+pub(crate) const MAX_ARRAY_RESOURCES: u64 = u32::MAX as u64 - 1;
 /// The scalars of a value that is held or copied, rather than only lying in a buffer.
 pub(crate) const MAX_VALUE_SCALARS: u64 = 1 << 18;
 /// The fields of a struct, with those of the structs in it.

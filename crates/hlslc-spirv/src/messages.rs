@@ -19,6 +19,7 @@ pub enum Message<'a> {
     InstructionTooLong,
     ExportNeedsLinkage,
     NestedTooDeeply(u32),
+    MeshCountTooHigh(u32, u32),
 
     NoSemantic(&'a str),
     UnknownSystemValue(&'a str),
@@ -82,6 +83,7 @@ impl fmt::Display for Message<'_> {
             }
             InstructionTooLong => write!(f, "a constant, struct or switch exceeds SPIR-V's limit of 65535 words"),
 
+            MeshCountTooHigh(count, most) => write!(f, "this sets a count of {count} for an output array of {most}"),
             NestedTooDeeply(limit) => {
                 write!(f, "control flow nests deeper than SPIR-V's limit of {limit}; each 'else if' adds a level")
             }

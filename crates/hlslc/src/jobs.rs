@@ -8,6 +8,8 @@ use crate::{Diagnostic, FileSystem, Place, SourceText};
 
 /// The most jobs that a list may stand for.
 const MOST_JOBS: usize = 1 << 20;
+/// The most memory that their arguments may take, in MiB.
+const MOST_MEMORY: usize = 256;
 
 /// One compilation of a job list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +37,7 @@ struct Set<'a> {
 
 /// Reads the job list `text`, which comes from the file `path`.
 pub fn read_jobs(path: &str, text: &str) -> Result<Vec<Job>, Box<Diagnostic>> {
-    let mut jobs = Vec::new();
+    let (mut jobs, mut memory) = (Vec::new(), 0);
     for (line, excerpt) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim_start().starts_with('#')) {
         let excerpt_end = excerpt.floor_char_boundary(200);
         let place = Place {
@@ -64,6 +66,10 @@ pub fn read_jobs(path: &str, text: &str) -> Result<Vec<Job>, Box<Diagnostic>> {
         }
         for number in 0..count {
             let (arguments, choices) = permutation(&arguments, &sets, number);
+            memory += arguments.iter().chain(&choices).map(|text| size_of::<String>() + text.len()).sum::<usize>();
+            if memory > MOST_MEMORY << 20 {
+                return Err(fail(format!("the arguments of the list's jobs exceed the limit of {MOST_MEMORY} MiB")));
+            }
             jobs.push(Job { arguments, folder: folder.clone(), choices, place: place.clone() });
         }
     }
@@ -90,9 +96,11 @@ fn permutation(template: &[String], sets: &[Set], mut number: usize) -> (Vec<Str
         choices.insert(0, set.name.map_or(value.to_owned(), |name| format!("{name}={value}")));
         named.extend(set.name.map(|name| (format!("{{{name}}}"), value)));
     }
-    for (reference, value) in named {
-        for argument in arguments.iter_mut().filter(|argument| argument.contains(&reference)) {
-            *argument = argument.replace(&reference, value);
+    for argument in arguments.iter_mut().filter(|argument| argument.contains('{')) {
+        for (reference, value) in &named {
+            if argument.contains(reference) {
+                *argument = argument.replace(reference, value);
+            }
         }
     }
     (arguments, choices)
@@ -143,6 +151,8 @@ mod tests {
 
     #[test]
     fn too_many_permutations_are_refused() {
-        assert!(read_jobs("all.jobs", &"-DA={0,1} ".repeat(80)).unwrap_err().message.contains("limit"));
+        assert!(read_jobs("all.jobs", &"-DA={0,1} ".repeat(80)).unwrap_err().message.contains("1048576 jobs"));
+        let long = format!("{} {}", "a".repeat(1 << 20), "-DA={0,1} ".repeat(12));
+        assert!(read_jobs("all.jobs", &long).unwrap_err().message.contains("256 MiB"));
     }
 }

@@ -133,6 +133,7 @@ impl Session<'_> {
         let Options { target, row_major, ieee_strict, .. } = *self.options;
         let lowering = hlslc_lower::Options {
             is_vulkan: target == Target::Spirv,
+            is_library: self.options.profile.stage == crate::Stage::Library,
             row_major,
             is_strict: ieee_strict,
             is_verbatim: false,

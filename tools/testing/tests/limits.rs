@@ -116,6 +116,8 @@ fn call_depth() {
 #[test]
 fn type_size() {
     refused("", "uint huge[65536][65536];", "268435456");
+    refused("Texture2D all[0xffffffff];", "", "4294967294");
+    refused("struct Side { Texture2D image; }; Side sides[0x7fffffff];", "", "262144");
     refused("", &format!("uint deep{};", "[1]".repeat(40)), "32");
     let doubling = chain(40, |this, next| format!("struct S{next} {{ S{this} a, b; }};"));
     refused(&format!("struct S0 {{}};\n{doubling}"), "S40 s = (S40)0;", "65536");

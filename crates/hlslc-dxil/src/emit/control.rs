@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Emitter, Operands};
-use crate::llvm::{self, AddressSpace, Attachment, Block, InstructionKind, Linkage, Predicate, TypeId};
+use crate::llvm::{self, AddressSpace, Attachment, BinaryOperator, Block, InstructionKind, Linkage, Predicate, TypeId};
 use crate::lower::opcode_of;
 use crate::messages::Error;
 use crate::opcode::{Memory, Opcode, Stages};
@@ -118,6 +118,7 @@ impl Emitter<'_, '_> {
                 match inst.op {
                     Op::If(_) => self.begin_if(region, operands[0]),
                     _ if self.flow.is_dead() => {}
+                    Op::Switch(_) if self.lacks_merge_in_loop(region) => self.begin_comparisons(region, operands[0]),
                     Op::Switch(_) => self.begin_switch(region, operands[0]),
                     Op::Loop(_) => self.begin_loop(region, marker),
                     _ => {}
@@ -266,6 +267,41 @@ impl Emitter<'_, '_> {
         };
         self.flow.regions[region].arms = body.cases(region).map(arm).collect();
         self.flow.regions[region].arms.reverse();
+    }
+
+    /// vkd3d-proton's translator fails on such a switch: it looks for the merge outside the loop.
+    fn lacks_merge_in_loop(&self, switch: RegionId) -> bool {
+        let hlslc_ir::Region { exits, hint, .. } = self.body.regions[switch];
+        exits < 2 && hint != Hint::ForceCase && self.flow.frames.iter().any(|frame| frame.is_loop_body)
+    }
+
+    /// Begins a switch with a branch for each case.
+    fn begin_comparisons(&mut self, region: RegionId, selector: Value) {
+        let (body, selector) = (self.body, self.value(selector));
+        let (mut arms, mut default) = (Vec::new(), None);
+        for case in body.cases(region) {
+            let mut edges = Edges::new();
+            if matches!(body.op(case), Op::Case { is_default: true, .. }) {
+                default = Some(arms.len());
+            } else {
+                let mut is_chosen = None;
+                for constant in body.operands(case) {
+                    let constant = self.value(*constant);
+                    let is_equal = self.compare(Predicate::Eq, selector, constant);
+                    is_chosen = Some(is_chosen.map_or(is_equal, |any| self.binary(BinaryOperator::Or, any, is_equal)));
+                }
+                if let Some(is_chosen) = is_chosen {
+                    let [chosen, other] = self.branch(is_chosen, body.regions[region].hint);
+                    edges.push(chosen);
+                    self.flow.arriving.push(other);
+                }
+            }
+            arms.push(edges);
+        }
+        let rest = self.edges_to(body.regions[region].open, 0);
+        arms[default.expect("a switch has a default")] = rest;
+        arms.reverse();
+        self.flow.regions[region].arms = arms;
     }
 
     /// Leaves by exactly one edge, which gives the `position`th operand of the phis after `target`.

@@ -5,7 +5,7 @@ mod spelling;
 
 use crate::built_in::BuiltIn;
 use crate::checker::Checker;
-use crate::limits::{MAX_ARRAY_DIMENSIONS, MAX_ARRAY_SCALARS, MAX_VALUE_SCALARS};
+use crate::limits::{MAX_ARRAY_DIMENSIONS, MAX_ARRAY_RESOURCES, MAX_ARRAY_SCALARS, MAX_VALUE_SCALARS};
 use crate::messages::Message;
 use crate::scope::{Entity, Want};
 use hlslc_lang::{Object, Scalar, Type, TypeKind};
@@ -190,7 +190,12 @@ impl Checker<'_> {
             }
             let depth = std::iter::successors(Some(ty), |&ty| Some(self.program.types.as_array(ty)?.0)).count();
             let scalars = self.program.types.flat_count(ty).max(1).saturating_mul(length.unwrap_or(1) as u64);
-            let most = if self.program.types.contains_resource(ty) { u32::MAX.into() } else { MAX_ARRAY_SCALARS };
+            let most = match self.kind(self.program.types.innermost(ty)) {
+                TypeKind::Resource(_) => MAX_ARRAY_RESOURCES,
+                // Each of these resources has a binding of its own.
+                _ if self.program.types.contains_resource(ty) => MAX_VALUE_SCALARS,
+                _ => MAX_ARRAY_SCALARS,
+            };
             if scalars > most || depth > MAX_ARRAY_DIMENSIONS {
                 return self.fail(location, Message::ArrayTooLarge(most, MAX_ARRAY_DIMENSIONS));
             }

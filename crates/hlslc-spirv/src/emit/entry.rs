@@ -277,12 +277,19 @@ impl Emitter<'_> {
         for (qualifier, mode) in
             [(Qualifiers::VERTICES, Mode::OutputVertices), (Qualifiers::INDICES, Mode::OutputPrimitivesEXT)]
         {
-            let mut parameters = entry.main.variables.iter().map(|&global| &self.module.globals[global]);
-            match parameters.find(|global| global.declaration.is(qualifier)) {
-                Some(array) => self.mode(mode, &[self.module.types.member_count(array.ty)]),
+            match self.mesh_capacity(qualifier) {
+                Some(count) => self.mode(mode, &[count]),
                 None => _ = self.error(Message::NoVulkanForm("a mesh shader without 'vertices' and 'indices'")),
             }
         }
+    }
+
+    /// The length of the current mesh shader's `vertices` or `indices`.
+    pub(super) fn mesh_capacity(&self, output: Qualifiers) -> Option<u32> {
+        let variables = &self.module.entries[self.entry.index?].main.variables;
+        let array =
+            variables.iter().map(|&id| &self.module.globals[id]).find(|global| global.declaration.is(output))?;
+        Some(self.module.types.member_count(array.ty))
     }
 
     /// When all control points are written, the first invocation computes the patch constants.

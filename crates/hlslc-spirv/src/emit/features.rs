@@ -35,6 +35,7 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u32)> {
         SampleMaskPostDepthCoverage => ("SPV_KHR_post_depth_coverage", NEVER),
         StencilExportEXT => ("SPV_EXT_shader_stencil_export", NEVER),
         ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", NEVER),
+        ShaderViewportMaskNV => ("SPV_NV_viewport_array2", NEVER),
         FragmentFullyCoveredEXT => ("SPV_EXT_fragment_fully_covered", NEVER),
         FragmentBarycentricKHR => ("SPV_KHR_fragment_shader_barycentric", NEVER),
         FragmentShadingRateKHR => ("SPV_KHR_fragment_shading_rate", NEVER),

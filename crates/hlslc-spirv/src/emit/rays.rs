@@ -6,6 +6,7 @@ use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 use super::Emitter;
 use super::variables::Key;
+use crate::messages::Message;
 use crate::words::{Id, NO_ID, Words};
 
 /// A transform as SPIR-V gives it: four columns of three.
@@ -79,6 +80,12 @@ impl Emitter<'_> {
         }
     }
 
+    fn check_ray_flags(&mut self, flags: u32) {
+        if flags >= spirv::RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT.bits() {
+            self.error(Message::NoVulkanForm("a ray flag past those of shader model 6.5"));
+        }
+    }
+
     pub(super) fn ray_operation(&mut self, operation: Operation, ty: Type, operands: &[Value]) -> Option<Id> {
         use Operation::*;
         let is_nv = self.options.uses_nv_ray_tracing();
@@ -86,6 +93,7 @@ impl Emitter<'_> {
             Ray(value) => self.in_shape(ty, |this, ty| this.load_built_in(built_in(value), ty)),
             RayTCurrent => self.load_built_in(BuiltIn::RayTmaxKHR, ty),
             TraceRay => {
+                self.check_ray_flags(self.module.constants.as_u32(operands[1]).unwrap_or(0));
                 self.pass_data(if is_nv { Op::TraceNV } else { Op::TraceRayKHR }, StorageClass::RayPayloadKHR, operands)
             }
             CallShader => self.pass_data(
@@ -187,7 +195,7 @@ impl Emitter<'_> {
             return NO_ID;
         };
         let given = self.module.constants.as_u32(operands[2]);
-
+        self.check_ray_flags(ray_flags | given.unwrap_or(0));
         if ray_flags != 0 {
             let all = self.u32_id(ray_flags | given.unwrap_or(0));
             ids[2] = if given.is_some() { all } else { self.emit(Op::BitwiseOr, Type::U32, &[ids[2], all]) };

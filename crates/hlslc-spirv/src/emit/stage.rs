@@ -1,7 +1,7 @@
 //! The operations that belong to one stage: derivatives, `discard`, interpolation, streams and mesh outputs.
 
 use hlslc_ir::Value;
-use hlslc_lang::{Operation, Scalar, Stage, Type};
+use hlslc_lang::{Operation, Qualifiers, Scalar, Stage, Type};
 use spirv::{BuiltIn, Capability, Decoration, GlslStd450Op, MemorySemantics, Op, StorageClass};
 
 use super::Emitter;
@@ -41,11 +41,7 @@ impl Emitter<'_> {
             }
             EmitVertex => self.on_stream(Op::EmitVertex, Op::EmitStreamVertex, operands[0]),
             RestartStrip => self.on_stream(Op::EndPrimitive, Op::EndStreamPrimitive, operands[0]),
-            SetMeshOutputCounts if self.options.uses_ext_mesh_shader() => self.command(Op::SetMeshOutputsEXT, operands),
-            SetMeshOutputCounts => {
-                let count = self.id(operands[1]);
-                self.store_built_in(BuiltIn::PrimitiveCountNV, count)
-            }
+            SetMeshOutputCounts => self.set_mesh_counts(operands),
             DispatchMesh => self.dispatch_mesh(operands),
             _ => return None,
         })
@@ -60,6 +56,21 @@ impl Emitter<'_> {
         let (wide, operand) = (ty.with_element(Scalar::F32), self.id_as(operand, Scalar::F32));
         let result = self.emit(op, wide, &[operand]);
         self.convert(result, wide, ty.element())
+    }
+
+    fn set_mesh_counts(&mut self, counts: &[Value]) -> Id {
+        if !self.options.uses_ext_mesh_shader() {
+            let count = self.id(counts[1]);
+            return self.store_built_in(BuiltIn::PrimitiveCountNV, count);
+        }
+        for (&count, output) in counts.iter().zip([Qualifiers::VERTICES, Qualifiers::INDICES]) {
+            if let Some((count, most)) = self.module.constants.as_u32(count).zip(self.mesh_capacity(output))
+                && count > most
+            {
+                self.error(Message::MeshCountTooHigh(count, most));
+            }
+        }
+        self.command(Op::SetMeshOutputsEXT, counts)
     }
 
     fn discard(&mut self) -> Id {

@@ -222,6 +222,7 @@ impl<'a> Emitter<'a> {
             ViewportIndex => Capability::MultiViewport,
             Layer | PrimitiveId if stage == Stage::Pixel => Capability::Geometry,
             SampleId => Capability::SampleRateShading,
+            ViewportMaskNV if self.options.uses_ext_mesh_shader() => Capability::ShaderViewportMaskNV,
             CullPrimitiveEXT => Capability::MeshShadingEXT,
             SubgroupSize | SubgroupLocalInvocationId => Capability::GroupNonUniform,
             BaseVertex | BaseInstance | DrawIndex => Capability::DrawParameters,

@@ -297,6 +297,9 @@ impl<'a> Collector<'a> {
             None if value.role(site.point).is_none() => {
                 return Err(blame(Message::MisplacedSemantic(semantic.written, site.point)));
             }
+            None if value == SystemValue::CullPrimitive && !site.is_output => {
+                return Err(blame(Message::NoVulkanForm("'SV_CullPrimitive' as an input")));
+            }
             None => built_in::of_system_value(value, site.point, interpolation),
         };
         let stored = built_in::stored_type(built_in, ty, semantic.written, &mut self.module.types).map_err(blame)?;
@@ -317,7 +320,8 @@ impl<'a> Collector<'a> {
             Some(_) if value == SystemValue::Barycentrics => return Err(blame(Message::Barycentrics)),
             Some(_) => return Err((semantic.location, Message::DuplicateSemantic(semantic.written))),
             None => {
-                let scalar = first_scalar(&self.module.types, ty);
+                let declared = first_scalar(&self.module.types, ty);
+                let scalar = if declared.is_float() { first_scalar(&self.module.types, stored) } else { declared };
                 let decorations =
                     decorations(site.point, value, semantic.index, scalar, interpolation).map_err(blame)?;
                 let whole = match site.outer {
