@@ -118,7 +118,6 @@ impl Emitter<'_, '_> {
                 match inst.op {
                     Op::If(_) => self.begin_if(region, operands[0]),
                     _ if self.flow.is_dead() => {}
-                    Op::Switch(_) if self.lacks_merge_in_loop(region) => self.begin_comparisons(region, operands[0]),
                     Op::Switch(_) => self.begin_switch(region, operands[0]),
                     Op::Loop(_) => self.begin_loop(region, marker),
                     _ => {}
@@ -245,61 +244,51 @@ impl Emitter<'_, '_> {
             && self.body.phis(end).next().is_none()
     }
 
-    fn begin_switch(&mut self, region: RegionId, selector: Value) {
+    /// For each case, whether it needs a branch of its own. vkd3d-proton's translator often fails on a switch whose
+    /// arms do not all meet in one place: at its end or, if they return, at that of the scope around it.
+    fn cases_to_compare(&self, switch: RegionId) -> Vec<bool> {
         let body = self.body;
-        let mut labels = vec![self.code.new_block()];
-        let mut operands = vec![self.value(selector), labels[0].operand()];
-        let is_default = |case: Value| matches!(body.op(case), Op::Case { is_default: true, .. });
-        for case in body.cases(region).filter(|case| !is_default(*case)) {
-            for constant in body.operands(case) {
-                labels.push(self.code.new_block());
-                operands.extend([self.value(*constant), labels[labels.len() - 1].operand()]);
-            }
-        }
-        let mut edges = self.fork(InstructionKind::Switch, &operands, &labels, body.regions[region].hint).into_iter();
-        let mut default = edges.next();
-        let arm = |case| {
-            if is_default(case) {
-                default.take().into_iter().collect()
-            } else {
-                edges.by_ref().take(body.operands(case).len()).collect()
-            }
-        };
-        self.flow.regions[region].arms = body.cases(region).map(arm).collect();
-        self.flow.regions[region].arms.reverse();
+        let hlslc_ir::Region { hint, open, end, exits, .. } = body.regions[switch];
+        let around = self.flow.frames.iter().nth_back(1).map(|frame| body.regions[frame.region].open);
+        let home = around.filter(|&around| exits < 2 && matches!(body.op(around), Op::Scope(_))).unwrap_or(open);
+        let arms = body.cases(switch).zip(body.cases(switch).skip(1).chain([end]));
+        arms.map(|(case, next)| hint != Hint::ForceCase && self.jumps_out(case, next, home)).collect()
     }
 
-    /// vkd3d-proton's translator fails on such a switch: it looks for the merge outside the loop.
-    fn lacks_merge_in_loop(&self, switch: RegionId) -> bool {
-        let hlslc_ir::Region { exits, hint, .. } = self.body.regions[switch];
-        exits < 2 && hint != Hint::ForceCase && self.flow.frames.iter().any(|frame| frame.is_loop_body)
-    }
-
-    /// Begins a switch with a branch for each case.
-    fn begin_comparisons(&mut self, region: RegionId, selector: Value) {
+    fn begin_switch(&mut self, region: RegionId, selector: Value) {
         let (body, selector) = (self.body, self.value(selector));
-        let (mut arms, mut default) = (Vec::new(), None);
-        for case in body.cases(region) {
-            let mut edges = Edges::new();
-            if matches!(body.op(case), Op::Case { is_default: true, .. }) {
-                default = Some(arms.len());
-            } else {
-                let mut is_chosen = None;
-                for constant in body.operands(case) {
-                    let constant = self.value(*constant);
+        let hlslc_ir::Region { hint, open, .. } = body.regions[region];
+        let is_default = |case| matches!(body.op(case), Op::Case { is_default: true, .. });
+        let default = body.cases(region).position(is_default).expect("a switch has a default");
+        let compared = self.cases_to_compare(region);
+        let mut arms = vec![Edges::new(); compared.len()];
+        let mut labels = vec![self.code.new_block()];
+        let (mut operands, mut owners) = (vec![selector, labels[0].operand()], vec![default]);
+        for (arm, case) in body.cases(region).enumerate().filter(|&(arm, _)| arm != default) {
+            let mut is_chosen = None;
+            for constant in body.operands(case) {
+                let constant = self.value(*constant);
+                if compared[arm] || compared[default] {
                     let is_equal = self.compare(Predicate::Eq, selector, constant);
                     is_chosen = Some(is_chosen.map_or(is_equal, |any| self.binary(BinaryOperator::Or, any, is_equal)));
-                }
-                if let Some(is_chosen) = is_chosen {
-                    let [chosen, other] = self.branch(is_chosen, body.regions[region].hint);
-                    edges.push(chosen);
-                    self.flow.arriving.push(other);
+                } else {
+                    labels.push(self.code.new_block());
+                    operands.extend([constant, labels[labels.len() - 1].operand()]);
+                    owners.push(arm);
                 }
             }
-            arms.push(edges);
+            if let Some(is_chosen) = is_chosen {
+                let [chosen, other] = self.branch(is_chosen, hint);
+                arms[arm].push(chosen);
+                self.flow.arriving.push(other);
+            }
         }
-        let rest = self.edges_to(body.regions[region].open, 0);
-        arms[default.expect("a switch has a default")] = rest;
+        if labels.len() == 1 {
+            arms[default] = self.edges_to(open, 0);
+        } else {
+            let edges = self.fork(InstructionKind::Switch, &operands, &labels, hint);
+            owners.into_iter().zip(edges).for_each(|(arm, edge)| arms[arm].push(edge));
+        }
         arms.reverse();
         self.flow.regions[region].arms = arms;
     }
@@ -444,18 +433,19 @@ impl Emitter<'_, '_> {
         self.flow.frames.pop();
         let open = self.body.regions[region].open;
         let is_loop = matches!(self.body.op(open), Op::Loop(_));
-        if is_loop && self.body.regions[region].exits == 0 && !self.has_jump_out(region) {
+        if is_loop && self.body.regions[region].exits == 0 && !self.jumps_out(open, marker, open) {
             self.module.report(self.diagnostics, self.body[open].origin, Error::EndlessLoop.to_string());
         }
         let edges = std::mem::take(&mut self.flow.regions[region].exits);
-        // A loop keeps a block where its lanes meet again.
-        self.arrive(edges, marker, is_loop);
+        // A loop or a switch keeps a block where its lanes meet again.
+        let is_switch = matches!(self.body.op(open), Op::Switch(_)) && edges.len() > 1;
+        self.arrive(edges, marker, is_loop || is_switch);
     }
 
-    fn has_jump_out(&self, region: RegionId) -> bool {
-        let hlslc_ir::Region { open, end, .. } = self.body.regions[region];
-        self.body.between(open, end).any(|(_, inst)| match inst.op {
-            Op::Exit(target) | Op::Continue(target) => self.body.regions[target].open < open,
+    /// Whether the code between two markers has a jump for a region that opens before `limit`.
+    fn jumps_out(&self, from: Value, to: Value, limit: Value) -> bool {
+        self.body.between(from, to).any(|(_, inst)| match inst.op {
+            Op::Exit(target) | Op::Continue(target) => self.body.regions[target].open < limit,
             op => op == Op::Unreachable,
         })
     }

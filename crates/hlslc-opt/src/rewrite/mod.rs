@@ -415,7 +415,7 @@ impl Rewriter<'_, '_> {
                 return self.scope(source, region, case);
             }
         }
-        // As in DXC. vkd3d-proton's translator can hang on such a switch in a loop.
+        // As in DXC. A branch, unlike a switch, can become a select.
         let is_plain = !self.options.is_vulkan && markers.hint == Hint::None;
         if let (true, [one, other]) = (is_plain, &body.cases(region).take(3).collect::<Values>()[..]) {
             let (chosen, default) = if is_default(one) { (*other, *one) } else { (*one, *other) };
