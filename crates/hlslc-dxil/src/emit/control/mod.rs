@@ -3,6 +3,8 @@
 //! A jump is an edge with a label of its own, and a block is made only when an instruction needs one. Until then the
 //! edges that would enter it travel on with the walk, so that no empty block is written.
 
+mod switch;
+
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{Body, Inst, Op, RegionId, Value};
 use hlslc_lang::Hint;
@@ -10,7 +12,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Emitter, Operands};
-use crate::llvm::{self, AddressSpace, Attachment, BinaryOperator, Block, InstructionKind, Linkage, Predicate, TypeId};
+use crate::llvm::{self, AddressSpace, Attachment, Block, InstructionKind, Linkage, Predicate, TypeId};
 use crate::lower::opcode_of;
 use crate::messages::Error;
 use crate::opcode::{Memory, Opcode, Stages};
@@ -62,6 +64,8 @@ pub(super) struct Flow {
     /// What the edges from a branch or a switch in a block give to the phis after a marker.
     given_by_forks: FxHashMap<(Value, Block), Operands>,
     frames: Vec<Frame>,
+    /// The markers of the loops that the walk is in.
+    loops: Vec<Value>,
     waves: u32,
     last_operation: Option<Opcode>,
 }
@@ -77,6 +81,7 @@ impl Flow {
             regions: SecondaryMap::with_capacity(body.regions.len()),
             given_by_forks: FxHashMap::default(),
             frames: Vec::new(),
+            loops: Vec::new(),
             waves: 0,
             last_operation: None,
         }
@@ -124,6 +129,10 @@ impl Emitter<'_, '_> {
                 }
             }
             Op::Exit(region) => {
+                // vkd3d-proton's translator can fail on a conditional branch out of two loops.
+                if self.flow.loops.iter().nth_back(1).is_some_and(|&outer| self.body.regions[region].open <= outer) {
+                    self.open_block();
+                }
                 let hold = self.loop_to_stay_in(region);
                 let edges = self.jump(self.body.regions[region].end, inst.edge(), hold);
                 self.flow.regions[region].exits.extend(edges);
@@ -244,55 +253,6 @@ impl Emitter<'_, '_> {
             && self.body.phis(end).next().is_none()
     }
 
-    /// For each case, whether it needs a branch of its own. vkd3d-proton's translator often fails on a switch whose
-    /// arms do not all meet in one place: at its end or, if they return, at that of the scope around it.
-    fn cases_to_compare(&self, switch: RegionId) -> Vec<bool> {
-        let body = self.body;
-        let hlslc_ir::Region { hint, open, end, exits, .. } = body.regions[switch];
-        let around = self.flow.frames.iter().nth_back(1).map(|frame| body.regions[frame.region].open);
-        let home = around.filter(|&around| exits < 2 && matches!(body.op(around), Op::Scope(_))).unwrap_or(open);
-        let arms = body.cases(switch).zip(body.cases(switch).skip(1).chain([end]));
-        arms.map(|(case, next)| hint != Hint::ForceCase && self.jumps_out(case, next, home)).collect()
-    }
-
-    fn begin_switch(&mut self, region: RegionId, selector: Value) {
-        let (body, selector) = (self.body, self.value(selector));
-        let hlslc_ir::Region { hint, open, .. } = body.regions[region];
-        let is_default = |case| matches!(body.op(case), Op::Case { is_default: true, .. });
-        let default = body.cases(region).position(is_default).expect("a switch has a default");
-        let compared = self.cases_to_compare(region);
-        let mut arms = vec![Edges::new(); compared.len()];
-        let mut labels = vec![self.code.new_block()];
-        let (mut operands, mut owners) = (vec![selector, labels[0].operand()], vec![default]);
-        for (arm, case) in body.cases(region).enumerate().filter(|&(arm, _)| arm != default) {
-            let mut is_chosen = None;
-            for constant in body.operands(case) {
-                let constant = self.value(*constant);
-                if compared[arm] || compared[default] {
-                    let is_equal = self.compare(Predicate::Eq, selector, constant);
-                    is_chosen = Some(is_chosen.map_or(is_equal, |any| self.binary(BinaryOperator::Or, any, is_equal)));
-                } else {
-                    labels.push(self.code.new_block());
-                    operands.extend([constant, labels[labels.len() - 1].operand()]);
-                    owners.push(arm);
-                }
-            }
-            if let Some(is_chosen) = is_chosen {
-                let [chosen, other] = self.branch(is_chosen, hint);
-                arms[arm].push(chosen);
-                self.flow.arriving.push(other);
-            }
-        }
-        if labels.len() == 1 {
-            arms[default] = self.edges_to(open, 0);
-        } else {
-            let edges = self.fork(InstructionKind::Switch, &operands, &labels, hint);
-            owners.into_iter().zip(edges).for_each(|(arm, edge)| arms[arm].push(edge));
-        }
-        arms.reverse();
-        self.flow.regions[region].arms = arms;
-    }
-
     /// Leaves by exactly one edge, which gives the `position`th operand of the phis after `target`.
     fn single_jump(&mut self, target: Value, position: usize) -> Edge {
         if self.flow.arriving.len() > 1 {
@@ -302,6 +262,7 @@ impl Emitter<'_, '_> {
     }
 
     fn begin_loop(&mut self, region: RegionId, marker: Value) {
+        self.flow.loops.push(marker);
         let entry = self.single_jump(marker, 0);
         let header = self.place_block(std::slice::from_ref(&entry));
         self.flow.block = Some(header);
@@ -432,6 +393,7 @@ impl Emitter<'_, '_> {
     fn end(&mut self, region: RegionId, marker: Value) {
         self.flow.frames.pop();
         let open = self.body.regions[region].open;
+        self.flow.loops.pop_if(|innermost| *innermost == open);
         let is_loop = matches!(self.body.op(open), Op::Loop(_));
         if is_loop && self.body.regions[region].exits == 0 && !self.jumps_out(open, marker, open) {
             self.module.report(self.diagnostics, self.body[open].origin, Error::EndlessLoop.to_string());
