@@ -163,6 +163,11 @@ impl Sources {
         after.checked_sub(1).map(|index| FileId(index as u32))
     }
 
+    /// The place for errors about the shader as a whole.
+    pub fn main_start(&self) -> Location {
+        self.start(FileId(0))
+    }
+
     /// Whether the text at `location`, or the macro use that made it, is in the main file.
     pub fn is_in_main_file(&self, location: Location) -> bool {
         self.file_of(location) == Some(FileId(0))

@@ -3,7 +3,7 @@
 use hlslc_dxil::{DebugOptions, DenormalMode, Packing, ValidatorVersion};
 use hlslc_lang::RootSignatureText;
 use hlslc_preprocess::{Token, TokenKind};
-use hlslc_source::{Diagnostics, Location, Names};
+use hlslc_source::{Location, Names};
 
 use crate::{Denormals, Options, RootSignatureVersion};
 
@@ -51,17 +51,8 @@ pub fn back_end_options(options: &Options, root_signature: Option<RootSignatureT
     }
 }
 
-/// The root signature in the macro `name`, whose expansion is `tokens` if it is defined.
-pub fn root_signature_text(
-    name: &str,
-    tokens: Option<&[Token]>,
-    names: &Names,
-    diagnostics: &mut Diagnostics,
-) -> Option<RootSignatureText> {
-    let Some(tokens) = tokens else {
-        diagnostics.error(Location::NONE, format!("the root signature's macro '{name}' is not defined"));
-        return None;
-    };
+/// The root signature in a macro whose expansion is `tokens`.
+pub fn root_signature_text(tokens: &[Token], names: &Names) -> RootSignatureText {
     let mut text = String::new();
     for token in tokens.iter().filter(|token| token.kind != TokenKind::End) {
         // The macro can be string literals, or the root signature itself.
@@ -70,5 +61,5 @@ pub fn root_signature_text(
             _ => text += token.spelling(names),
         }
     }
-    Some(RootSignatureText { text, location: tokens.first().map_or(Location::NONE, |token| token.location) })
+    RootSignatureText { text, location: tokens.first().map_or(Location::NONE, |token| token.location) }
 }

@@ -110,7 +110,11 @@ impl Session<'_> {
     fn translate(&mut self, unit: Preprocessed, output: &mut Output) {
         let macro_name = self.options.root_signature_macro().filter(|_| self.options.target != Target::Spirv);
         let root_signature = macro_name.and_then(|name| {
-            dxil::root_signature_text(name, unit.final_macro.as_deref(), &self.names, &mut self.diagnostics)
+            if unit.final_macro.is_none() {
+                let message = format!("the root signature's macro '{name}' is not defined");
+                self.diagnostics.error(self.sources.main_start(), message);
+            }
+            Some(dxil::root_signature_text(unit.final_macro.as_deref()?, &self.names))
         });
         let dxil = dxil::back_end_options(self.options, root_signature);
         if self.options.target == Target::RootSignature {

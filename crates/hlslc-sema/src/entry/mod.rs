@@ -109,7 +109,7 @@ impl Checker<'_> {
                     .overloads
                     .iter()
                     .map(|overload| &self.names[self.tokens[overload.name_position as usize].name]);
-                self.fail(Location::NONE, Message::EntryMissing(name.to_owned(), hint(name, known)))
+                self.fail(self.sources.main_start(), Message::EntryMissing(name.to_owned(), hint(name, known)))
             }
         }
     }
@@ -148,7 +148,7 @@ impl Checker<'_> {
             }
         }
         for request in requests.into_iter().filter(|request| !request.is_met) {
-            self.report(Location::NONE, Message::ExportMissing(request.function));
+            self.report(self.sources.main_start(), Message::ExportMissing(request.function));
         }
     }
 

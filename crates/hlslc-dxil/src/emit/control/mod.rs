@@ -40,6 +40,8 @@ struct RegionState {
     arms: Vec<Edges>,
     /// A loop's first block, and the edge into it.
     header: Option<(Block, Edge)>,
+    /// Whether one of the exits leaves a loop.
+    ends_loop: bool,
 }
 
 /// An arm that the walk is in.
@@ -129,8 +131,11 @@ impl Emitter<'_, '_> {
                 }
             }
             Op::Exit(region) => {
+                let open = self.body.regions[region].open;
+                let loops_left = self.flow.loops.iter().rev().take_while(|&&each| open <= each).count();
+                self.flow.regions[region].ends_loop |= loops_left > 0;
                 // vkd3d-proton's translator can fail on a conditional branch out of two loops.
-                if self.flow.loops.iter().nth_back(1).is_some_and(|&outer| self.body.regions[region].open <= outer) {
+                if loops_left > 1 {
                     self.open_block();
                 }
                 let hold = self.loop_to_stay_in(region);
@@ -162,7 +167,10 @@ impl Emitter<'_, '_> {
     }
 
     fn join_edges(&mut self) -> Block {
-        let edges = std::mem::take(&mut self.flow.arriving);
+        let mut edges = std::mem::take(&mut self.flow.arriving);
+        if edges.iter().filter(|edge| edge.fork.is_some()).nth(1).is_some() {
+            self.straighten_forks(&mut edges);
+        }
         let block = match &edges[..] {
             [only] if self.flow.unwritten_jump == Some(only.label) => {
                 self.flow.unwritten_jump = None;
@@ -185,6 +193,27 @@ impl Emitter<'_, '_> {
             }
         }
         block
+    }
+
+    /// Makes a plain jump of each branch or switch that has all its edges among `edges`.
+    fn straighten_forks(&mut self, edges: &mut Edges) {
+        let mut counts = FxHashMap::<llvm::Value, usize>::default();
+        edges.iter().filter_map(|edge| edge.fork).for_each(|fork| *counts.entry(fork).or_default() += 1);
+        // A branch has two labels and a condition, a switch a value for each label.
+        counts.retain(|&fork, count| {
+            *count == self.code.operands(&self.code.instructions[fork.index()]).len().div_ceil(2)
+        });
+        edges.retain(|edge| {
+            let Some((fork, count)) = edge.fork.and_then(|fork| Some((fork, counts.get_mut(&fork)?))) else {
+                return true;
+            };
+            *count -= 1;
+            if *count == 0 {
+                self.code.instructions[fork.index()].kind = InstructionKind::Branch;
+                self.code.set_operands(fork, &[edge.label.operand()]);
+            }
+            *count == 0
+        });
     }
 
     fn place_block(&mut self, edges: &[Edge]) -> Block {
@@ -399,9 +428,9 @@ impl Emitter<'_, '_> {
             self.module.report(self.diagnostics, self.body[open].origin, Error::EndlessLoop.to_string());
         }
         let edges = std::mem::take(&mut self.flow.regions[region].exits);
-        // A loop or a switch keeps a block where its lanes meet again.
+        // The lanes that a loop or a switch has parted meet again in a block of their own.
         let is_switch = matches!(self.body.op(open), Op::Switch(_)) && edges.len() > 1;
-        self.arrive(edges, marker, is_loop || is_switch);
+        self.arrive(edges, marker, self.flow.regions[region].ends_loop || is_switch);
     }
 
     /// Whether the code between two markers has a jump for a region that opens before `limit`.

@@ -1,0 +1,3 @@
+// error: did you mean 'mian'?
+[numthreads(1, 1, 1)]
+void mian() {}
