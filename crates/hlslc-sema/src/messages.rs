@@ -118,6 +118,7 @@ messages! {
     UniformInitializer(name: Name) ["ignored-initializer"] = "the initialiser of '{name}' is ignored, as the application supplies its value; add 'static' for a constant",
     OutputUnwritten(name: Name) ["parameter-usage"] = "the 'out' parameter '{name}' is never written",
     NotUniform(ty: Type) = "a global '{ty}' must be 'static'",
+    BuiltInVariable(name: Name, problem: Text) = "the built-in variable '{name}' {problem}",
     SpecializationConstant(name: Name, problem: Text) = "the specialization constant '{name}' {problem}",
     StructInResult = "a struct cannot be defined in a function's result type",
     OperatorNotOverloadable(name: Name) = "'{name}' cannot be overloaded",

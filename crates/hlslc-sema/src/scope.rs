@@ -156,6 +156,10 @@ impl Symbols {
         self.chain(scope).find(is_home).unwrap_or(ScopeId::GLOBAL)
     }
 
+    pub fn namespace(&self, scope: ScopeId) -> ScopeId {
+        self.chain(scope).find(|&id| matches!(self.scope(id).kind, ScopeKind::Namespace)).unwrap_or(ScopeId::GLOBAL)
+    }
+
     /// Whether the innermost declaration of `name` around `scope` is a template's parameter.
     pub fn is_parameter(&self, scope: ScopeId, name: Name) -> bool {
         let declares = |&id: &ScopeId| self.find(id, name, Want::Anything, u32::MAX).is_some();

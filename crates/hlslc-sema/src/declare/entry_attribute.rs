@@ -141,7 +141,10 @@ impl Checker<'_> {
             "earlydepthstencil" => entry.early_depth_stencil = true,
             "waveopsincludehelperlanes" => entry.wave_ops_include_helper_lanes = true,
             "maxvertexcount" => entry.max_vertex_count = Some(self.attribute_number(attribute, 0)?),
-            "instance" => entry.instances = Some(self.attribute_number(attribute, 0)?),
+            "instance" => match self.attribute_number(attribute, 0)? {
+                0 => return self.fail(attribute.location, Message::OutOfRange(0, 1, 32)),
+                count => entry.instances = Some(count),
+            },
             "domain" => entry.domain = Some(self.choice(attribute, DOMAINS)?),
             "partitioning" => entry.partitioning = Some(self.choice(attribute, PARTITIONINGS)?),
             "outputtopology" => entry.output_topology = Some(self.choice(attribute, TOPOLOGIES)?),

@@ -82,11 +82,22 @@ impl Checker<'_> {
         let overload = self.note_function(head, path, name_position)?;
         let has_body = overload.body.is_some();
         let _ = match self.path_scope(&path) {
+            Ok(None) if self.context.owner == Owner::Body => self.local_prototype(head, path.last, overload),
             Ok(None) => self.add_overload(head, path.last, overload).map(drop),
             Ok(Some(home)) => self.outside_definition(home, path.last, overload),
             Err(reported) => Err(reported),
         };
         Ok(has_body)
+    }
+
+    /// A prototype in a body declares a function of the nearest namespace.
+    fn local_prototype(&mut self, head: &Head, name: Segment, mut overload: Overload) -> Result<()> {
+        overload.site.scope = self.symbols.namespace(self.context.scope);
+        let (set, _) = self.visit(overload.site, |checker| checker.add_overload(head, name, overload))?;
+        if !matches!(self.declared_here(name.name, Want::Anything), Some(Entity::Functions(_))) {
+            self.declare(name.name, name.location, Entity::Functions(set));
+        }
+        Ok(())
     }
 
     pub fn note_function(&mut self, head: &Head, path: Path, name_position: u32) -> Result<Overload> {

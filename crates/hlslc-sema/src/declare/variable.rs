@@ -48,6 +48,7 @@ impl Checker<'_> {
             _ => self.require_complete(declared.ty, location)?,
         }
         let declaration = self.declaration_of(head, declarator, declared, subject)?;
+        self.check_built_in(&declaration, written)?;
         if !self.program.types.contains_resource(declared.ty) && self.at(T::LeftBrace) {
             return self.fail(self.here(), Message::BracesWithoutEquals);
         }
@@ -249,6 +250,17 @@ impl Checker<'_> {
             return Ok(());
         };
         self.fail(declaration.attribute_location(), Message::Unavailable(declaration.name, problem))
+    }
+
+    fn check_built_in(&mut self, declaration: &Declaration, written: Modifiers) -> Result<()> {
+        let annotations = declaration.annotations();
+        let problem = match (annotations.built_in_input, annotations.built_in_output) {
+            (Some(_), Some(_)) => "cannot be both an input and an output",
+            (Some(_), _) if !written.contains(Modifiers::STATIC | Modifiers::CONST) => "must be 'static const'",
+            (_, Some(_)) if !written.contains(Modifiers::STATIC) => "must be 'static'",
+            _ => return Ok(()),
+        };
+        self.fail(declaration.location, Message::BuiltInVariable(declaration.name, problem))
     }
 
     fn check_specialization_constant(
