@@ -61,6 +61,7 @@ pub enum Error {
     UndefinedFunction(String),
     RepeatedExport(String),
     WrongStage(Opcode, Stage),
+    OnlyInEntry(Opcode),
     NeedsGroup(Stage),
     NeedsModel(&'static str, u8),
     OperationNeedsModel(Opcode),
@@ -85,6 +86,10 @@ impl fmt::Display for Error {
             Self::RepeatedExport(name) => return write!(f, "two functions are exported as '{name}'"),
             Self::WrongStage(opcode, stage) => {
                 return write!(f, "a {} shader cannot use the operation '{}'", stage.name(), opcode.name());
+            }
+            Self::OnlyInEntry(opcode) => {
+                let name = opcode.name();
+                return write!(f, "an exported or [noinline] function of a library cannot use the operation '{name}'");
             }
             Self::NeedsGroup(stage) => {
                 return write!(

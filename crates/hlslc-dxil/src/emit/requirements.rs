@@ -75,9 +75,11 @@ impl Emitter<'_, '_> {
             )
             || matches!(opcode, Opcode::WriteSamplerFeedback | Opcode::WriteSamplerFeedbackBias);
         self.requirements.stages &= stages.set().0 | u16::from(is_for_libraries) << Stage::Library as u16;
-        if let Some(stage) = self.stage.filter(|stage| !stages.set().contains(*stage)) {
-            self.refuse(Error::WrongStage(opcode, stage), TypeId::I32);
-        }
+        match self.stage {
+            Some(stage) if !stages.set().contains(stage) => self.refuse(Error::WrongStage(opcode, stage), TypeId::I32),
+            None if !is_for_libraries => self.refuse(Error::OnlyInEntry(opcode), TypeId::I32),
+            _ => return,
+        };
     }
 
     fn require_group(&mut self) {
