@@ -47,7 +47,7 @@ fn includes() {
 fn file_size() {
     let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("sparse.hlsl");
     std::fs::File::create(&path).unwrap().set_len((256 << 20) + 1).unwrap();
-    let error = hlslc::FileSystem::read(&hlslc::Disk, &path).err().expect("the file is too large");
+    let error = hlslc::FileSystem::read(&hlslc::Disk, &path).expect_err("the file is too large");
     std::fs::remove_file(&path).unwrap();
     assert!(error.to_string().contains("limit of 256 MiB"), "{error}");
 }
