@@ -1,8 +1,8 @@
 RWBuffer<float> Out;
-groupshared RWBuffer<float> chosen; // error: a resource cannot be 'groupshared'
+groupshared RWBuffer<float> chosen;
 
 [numthreads(1, 1, 1)]
 void main() {
-    chosen = Out;
+    chosen = Out; // error: a resource cannot be 'groupshared'
     chosen[0] = 1;
 }

@@ -17,7 +17,6 @@ pub fn past_the_vector(lanes: u32) -> String {
 }
 
 pub const READ_ONLY: &str = "this is read-only and cannot be written";
-pub const SHARED_RESOURCE: &str = "a resource cannot be 'groupshared'; share its index in an array instead";
 pub const ATOMIC_TARGET: &str = "an atomic operation needs a groupshared variable or a writable resource";
 pub const NOT_A_STREAM: &str = "a stream must be a parameter of the entry point";
 pub const UNBOUNDED_STRUCT_ARRAY: &str = "an unbounded array of structs cannot hold resources";

@@ -58,11 +58,6 @@ impl Unit<'_> {
     fn reach_global(&mut self, id: GlobalId, module: &mut Module, diagnostics: &mut Diagnostics) {
         let source = &self.program.globals[id];
         if source.kind == GlobalKind::GroupShared {
-            // Outside libraries, a struct's other fields can still be shared.
-            let is_resource = module.types.as_resource(module.types.innermost(source.ty)).is_some();
-            if is_resource || self.options.is_library && module.types.contains_resource(source.ty) {
-                diagnostics.error(source.declaration.location, messages::SHARED_RESOURCE);
-            }
             self.globals[id] = GlobalBinding::Memory(self.add_global(id, Value::NONE, module));
             return;
         }

@@ -1,6 +1,6 @@
 //! Traces each resource value back to its range, and `NonUniformResourceIndex` forward to its handles.
 
-use hlslc_ir::{Body, Module, Op, Value};
+use hlslc_ir::{Body, Module, Op, Space, Value};
 use hlslc_lang::{Effect, Operation};
 use hlslc_source::Diagnostics;
 use rustc_hash::FxHashSet;
@@ -63,6 +63,9 @@ impl Handles {
             if inst.op.region().is_some() {
                 last_marker = value;
             }
+            if matches!(inst.op, Op::Load | Op::Store) && shares_resource(module, body, body.operand(value, 0)) {
+                module.report(diagnostics, inst.origin, messages::SHARED_RESOURCE);
+            }
             for &operand in
                 body.operands_of(inst).iter().filter(|operand| takes_resources(inst.op) && !operand.is_none())
             {
@@ -115,6 +118,11 @@ impl Handles {
     pub fn is_non_uniform(&self, value: Value) -> bool {
         self.non_uniform.get(value.index()).is_some_and(|&is_marked| is_marked)
     }
+}
+
+fn shares_resource(module: &Module, body: &Body, place: Value) -> bool {
+    let ty = module.ty(body, place);
+    !ty.is_numeric() && module.types.contains_resource(ty) && module.space(body, place) == Space::GroupShared
 }
 
 fn takes_resources(op: Op) -> bool {

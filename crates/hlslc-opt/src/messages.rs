@@ -27,4 +27,5 @@ pub const UNDEFINED_RESOURCE: &str = "this uses a local resource that was never 
 pub const PARTLY_SET_RESOURCE: &str = "a local resource is set on only some of these paths; set it on all of them";
 pub const RESOURCE_USE: &str = "the resource is used here";
 pub const NOT_AN_INPUT: &str = "the attribute to evaluate must come straight from an input of the entry point";
+pub const SHARED_RESOURCE: &str = "a resource cannot be 'groupshared'; share its index in an array instead";
 pub const ATOMIC_TARGET: &str = "an atomic operation needs a groupshared variable or a writable resource";

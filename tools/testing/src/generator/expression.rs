@@ -236,6 +236,7 @@ impl Generator {
             "A | B",
             "A ^ B",
             "A >> B",
+            "(A >> N) >> N",
             "~A",
             "min(A, B)",
             "max(A, B)",
