@@ -86,6 +86,9 @@ fn dispatched_payload_size(module: &Module, body: &Body) -> Result<u32, Refusal>
     over("the number of groups in one direction", counts.clone().max().unwrap_or(1), 65535)?;
     over("the number of groups", counts.fold(1, u32::saturating_mul), 1 << 22)?;
     let size = Layouts::default().extent(&module.types, body[payload[0]].ty, false, LayoutRule::Natural).size;
+    if size < 4 {
+        return Err((Some(call), Error::TinyPayload));
+    }
     over("the size of the payload", size, MAX_MESH_PAYLOAD_SIZE)
 }
 

@@ -37,6 +37,7 @@ pub enum Error {
     OrderedOutsidePixel,
     UnwrittenOutput(String),
     DispatchMeshNotOnce,
+    TinyPayload,
     MeshCountsNotFirst,
     DoubleRemainder,
     UndefinedStore,
@@ -114,6 +115,7 @@ impl fmt::Display for Error {
             Self::NoOutputPoints => "a hull shader with outputs needs at least one output control point",
             Self::NoTessFactors => "the patch constant function must give all tessellation factors of the domain",
             Self::NoSuchNodeOutput => "'MaxRecordsSharedWith' must name another output of this node",
+            Self::TinyPayload => "the payload of 'DispatchMesh' must have at least 4 bytes",
             Self::DispatchMeshNotOnce => "an amplification shader must call 'DispatchMesh' exactly once, on every path",
             Self::MeshCountsNotFirst => {
                 "a mesh shader must call 'SetMeshOutputCounts' once, before it writes any output"

@@ -1,7 +1,7 @@
 //! Traces each resource value back to its range, and `NonUniformResourceIndex` forward to its handles.
 
 use hlslc_ir::{Body, Module, Op, Space, Value};
-use hlslc_lang::{Effect, Operation};
+use hlslc_lang::{Effect, Object, Operation, Type, TypeKind};
 use hlslc_source::Diagnostics;
 use rustc_hash::FxHashSet;
 
@@ -69,9 +69,7 @@ impl Handles {
             for &operand in
                 body.operands_of(inst).iter().filter(|operand| takes_resources(inst.op) && !operand.is_none())
             {
-                let is_unset = |value: Value| {
-                    value.is_constant() && module.types.as_resource(module.constants.ty(value)).is_some()
-                };
+                let is_unset = |value: Value| value.is_constant() && needs_setting(module, module.constants.ty(value));
                 let (cause, message) = match body.op(operand) {
                     _ if is_unset(operand) => (value, messages::UNDEFINED_RESOURCE),
                     _ if operand.is_constant() => continue,
@@ -118,6 +116,10 @@ impl Handles {
     pub fn is_non_uniform(&self, value: Value) -> bool {
         self.non_uniform.get(value.index()).is_some_and(|&is_marked| is_marked)
     }
+}
+
+fn needs_setting(module: &Module, ty: Type) -> bool {
+    module.types.as_resource(ty).is_some() || matches!(module.types.kind(ty), TypeKind::Object(Object::RayQuery { .. }))
 }
 
 fn shares_resource(module: &Module, body: &Body, place: Value) -> bool {

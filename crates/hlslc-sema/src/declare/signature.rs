@@ -47,6 +47,9 @@ impl Checker<'_> {
         self.refuse_together(written, linkage, location)?;
         let result = self.resolve_type(&head.ty)?;
         let result = self.array_of(result, declarator.dimensions)?;
+        if self.program.types.as_array(result.ty).is_some() && self.program.types.member_count(result.ty) == 0 {
+            return self.fail(head.ty.location, Message::Incomplete(result.ty));
+        }
         self.check_passed_type(result.ty, body.is_some() && result.ty != Type::VOID, head.ty.location)?;
         let this = match self.symbols.scope(self.symbols.home(self.context.scope)).kind {
             ScopeKind::Record(record) if !written.contains(Modifiers::STATIC) => Some(self.record_type(record)),
