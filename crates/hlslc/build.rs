@@ -17,6 +17,9 @@ const STAND_INS: [(&str, &str); 7] = [
     ("c", "-l:libc.a -l:libgcc_eh.a -l:libgcc.a"),
 ];
 
+/// Maps tables and code together, so that one huge page can hold the hot part of both. Older GNU linkers lack it.
+const ONE_SEGMENT: &str = "-Wl,--no-rosegment";
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let setting = |name| env::var(name).unwrap_or_default();
@@ -34,14 +37,34 @@ fn main() -> io::Result<()> {
     for argument in [&format!("-L{}", folder.display()), &format!("-T{}", script.display()), "-static", "-no-pie"] {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
+    if linker_takes(ONE_SEGMENT, &folder)? {
+        println!("cargo::rustc-link-arg-bins={ONE_SEGMENT}");
+    }
     Ok(())
 }
 
-/// Puts the functions that most compiles run side by side, so that fewer pages are mapped.
+/// Puts the tables and the code that most compiles use side by side, so that fewer pages are mapped.
 fn ordering_script() -> String {
-    let functions = include_str!("hot-functions.txt").lines().filter(|line| !line.starts_with('#'));
-    let sections: String = functions.map(|name| format!("*(.text.{name} .text.unlikely.{name})\n")).collect();
-    format!("SECTIONS {{ .text.hot : {{\n{sections}}} }} INSERT BEFORE .text;\n")
+    let mut tables = String::from("*(.rodata.cst* .rodata.str1.1 .rodata..Lanon.*)\n");
+    let mut code = String::from("*crt*.o(.text)\n");
+    for name in include_str!("hot-functions.txt").lines().filter(|line| !line.starts_with('#')) {
+        if name.ends_with(".o") {
+            tables += &format!("*libc.a:{name}(.rodata)\n");
+            code += &format!("*libc.a:{name}(.text .text.*)\n");
+        } else {
+            tables += &format!("*(.rodata.{name} .rodata.unlikely.{name} .rodata..Lswitch.table.{name})\n");
+            code += &format!("*(.text.{name} .text.unlikely.{name})\n");
+        }
+    }
+    // Which statics a function reads is not known, so all of the compiler's own count as hot.
+    tables += "*(.rodata.*hlslc*)\n";
+    format!("SECTIONS {{ .rodata.hot : {{\n{tables}}} .text.hot : {{\n{code}}} }} INSERT BEFORE .rodata;\n")
+}
+
+fn linker_takes(argument: &str, folder: &Path) -> io::Result<bool> {
+    fs::write(folder.join("probe.rs"), "fn main() {}")?;
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_default());
+    Ok(rustc.current_dir(folder).args(["probe.rs", &format!("-Clink-arg={argument}")]).output()?.status.success())
 }
 
 /// Some distributions package the archive apart from the rest of the C library.

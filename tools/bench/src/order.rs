@@ -13,33 +13,49 @@ const HEADER: &str =
 /// A function is listed if one job in so many runs it.
 const RAREST: usize = 40;
 
-/// A symbol's name with `*` for the hashes, which change with every build. Those of C are left out.
+/// A Rust symbol's name with `*` for the hashes and the numbers of copies, which change with every build.
 fn pattern(symbol: &str) -> Option<String> {
     if symbol.starts_with("_ZN") {
         return Some(format!("{}17h*", symbol.rsplit_once("17h")?.0));
     }
     // The standard library has the newer form, with a hash between `Cs` and `_` for each crate.
-    let mut parts = symbol.strip_prefix("_R")?.split("Cs");
+    let mut parts = symbol.strip_prefix("_R")?.split('.').next()?.split("Cs");
     let first = format!("_R{}", parts.next()?);
-    parts.try_fold(first, |pattern, part| Some(format!("{pattern}Cs*_{}", part.split_once('_')?.1)))
+    Some(parts.try_fold(first, |pattern, part| Some(format!("{pattern}Cs*_{}", part.split_once('_')?.1)))? + "*")
 }
 
-fn functions_run(hlslc: &Path, job: &Job, scratch: &Path) -> Result<BTreeSet<String>> {
+fn output_of(command: &mut Command) -> Result<String> {
+    Ok(String::from_utf8(command.output().with_context(|| format!("cannot run {command:?}"))?.stdout)?)
+}
+
+/// The object file of each function of the C library, whose functions have no sections of their own.
+fn libc_members() -> Result<BTreeMap<String, String>> {
+    let archive = output_of(Command::new("cc").arg("-print-file-name=libc.a"))?;
+    let symbols = output_of(Command::new("nm").args(["--print-file-name", "--defined-only", archive.trim()]))?;
+    let member = |line: &str| Some((line.rsplit_once(' ')?.1.to_owned(), line.split(':').nth(1)?.to_owned()));
+    Ok(symbols.lines().filter_map(member).collect())
+}
+
+fn functions_run(hlslc: &Path, job: &Job, scratch: &Path) -> Result<Vec<String>> {
     let profile = scratch.join("profile");
     let mut command = Command::new("valgrind");
     command.args(["--tool=callgrind", "--demangle=no", "--compress-strings=no", "--separate-recs=1"]);
     command.arg(format!("--callgrind-out-file={}", profile.display()));
     command.arg(hlslc).args(&job.arguments).arg("-Fo").arg(scratch.join("object"));
     command.current_dir(&job.folder).stderr(Stdio::null()).status().context("cannot run valgrind")?;
-    Ok(std::fs::read_to_string(profile)?.lines().filter_map(|line| pattern(line.strip_prefix("fn=")?)).collect())
+    Ok(std::fs::read_to_string(profile)?.lines().filter_map(|line| line.strip_prefix("fn=")).map(From::from).collect())
 }
 
 /// What only SPIR-V needs comes first and what only DXIL needs last, each with its rarest functions outermost.
 pub fn list(hlslc: &Path, jobs: &[Job], scratch: &Path) -> Result<String> {
     let mut counts = BTreeMap::<String, [i64; 2]>::new();
+    let members = libc_members()?;
+    let is_plain = |symbol: &&String| symbol.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
+    let entry =
+        |symbol: &String| pattern(symbol).or_else(|| members.get(symbol).or(Some(symbol).filter(is_plain)).cloned());
     for job in jobs {
         let is_spirv = job.arguments.iter().any(|argument| argument == "-spirv");
-        for function in functions_run(hlslc, job, scratch)? {
+        for function in functions_run(hlslc, job, scratch)?.iter().filter_map(entry).collect::<BTreeSet<_>>() {
             counts.entry(function).or_default()[usize::from(is_spirv)] += 1;
         }
     }
@@ -60,7 +76,7 @@ mod tests {
     #[test]
     fn hashes_become_wildcards() {
         assert_eq!(pattern("_ZN5hlslc7compile17h0123456789abcdefE").unwrap(), "_ZN5hlslc7compile17h*");
-        assert_eq!(pattern("_RNvNtCsgEmfK2I1SDS_4core3fmt5write").unwrap(), "_RNvNtCs*_4core3fmt5write");
+        assert_eq!(pattern("_RNvNtCsgEmfK2I1SDS_4core3fmt5write.30").unwrap(), "_RNvNtCs*_4core3fmt5write*");
         assert_eq!(pattern("malloc"), None);
     }
 }
