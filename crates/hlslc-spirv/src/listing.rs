@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use rspirv::binary::{Consumer, Disassemble, ParseAction};
+use rspirv::binary::{Consumer, Disassemble, ParseAction, ParseState};
 use rspirv::dr::{Block, Function, Instruction, Module, ModuleHeader, Operand};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
@@ -45,11 +45,14 @@ impl Consumer for Loader {
     }
 }
 
+pub fn parse(object: &[u8]) -> Result<Module, ParseState> {
+    let mut loader = Loader(Module::new());
+    rspirv::binary::parse_bytes(object, &mut loader).map(|()| loader.0)
+}
+
 /// Fails if inline SPIR-V holds an instruction that is not in the grammar.
 pub fn listing(object: &[u8]) -> Result<String, String> {
-    let mut loader = Loader(Module::new());
-    rspirv::binary::parse_bytes(object, &mut loader).map_err(|error| format!("cannot list the module: {error}"))?;
-    let module = loader.0;
+    let module = parse(object).map_err(|error| format!("cannot list the module: {error}"))?;
     let names = friendly_names(&module);
     let mut text = String::new();
     for line in module.disassemble().lines() {

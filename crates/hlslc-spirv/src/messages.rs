@@ -5,6 +5,7 @@ use std::fmt;
 use hlslc_interface::semantic::SignaturePoint;
 use hlslc_lang::{Operation, Stage};
 use hlslc_source::{Diagnostics, Location};
+use spirv::Capability;
 
 use crate::{Environment, Slot};
 
@@ -32,6 +33,7 @@ pub enum Message<'a> {
     UnknownBuiltIn(&'a str),
     MisplacedBuiltIn(&'a str, SignaturePoint),
     BuiltInWithLocation,
+    BuiltInNotStatic,
     BadBlendIndex,
     SomeLocationsMissing(&'a str),
     LocationTaken(u32, &'a str),
@@ -50,6 +52,44 @@ pub enum Message<'a> {
     VariableOffset,
     VariableFlattenedIndex,
     NotConstant(&'a str),
+    BadInline(&'a str, InlineFault),
+}
+
+/// What is wrong with a piece of inline SPIR-V.
+#[derive(Clone, Copy)]
+pub enum InlineFault {
+    Unknown,
+    Result,
+    EndsBlock,
+    Operands,
+    Alignment,
+    NoSize,
+    NoOffsets,
+    ResultType(&'static str),
+    /// A position from 0, and what must stand there.
+    Operand(usize, &'static str),
+    Capability(Capability),
+}
+
+impl fmt::Display for InlineFault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Unknown => write!(f, "is unknown; if it is newer than this compiler, -Vd lets it through"),
+            Self::Result => write!(f, "does not give this kind of result"),
+            Self::EndsBlock => write!(f, "would end the block"),
+            Self::Operands => write!(f, "does not take these operands: check their count, values and vk::ext_literal"),
+            Self::Alignment => {
+                write!(f, "needs an alignment that is a power of two, and at least the size of each scalar")
+            }
+            Self::NoSize => write!(f, "has no size, so it cannot be in a buffer: use vk::SpirvType, or make it static"),
+            Self::NoOffsets => write!(f, "needs an Offset decoration on each member that it points to"),
+            Self::ResultType(wanted) => write!(f, "must give {wanted}"),
+            Self::Operand(position, wanted) => write!(f, "needs operand {} to be {wanted}", position + 1),
+            Self::Capability(capability) => {
+                write!(f, "needs the capability {capability:?}: add [[vk::ext_capability({})]]", capability as u32)
+            }
+        }
+    }
 }
 
 impl Message<'_> {
@@ -102,6 +142,7 @@ impl fmt::Display for Message<'_> {
             UnknownBuiltIn(name) => write!(f, "vk::builtin does not know '{name}'"),
             MisplacedBuiltIn(name, point) => write!(f, "the built-in {name} cannot be {}", point.description()),
             BuiltInWithLocation => write!(f, "vk::builtin and vk::location cannot be used together"),
+            BuiltInNotStatic => write!(f, "vk::ext_builtin_input and vk::ext_builtin_output are for static variables"),
             BadBlendIndex => write!(f, "vk::index must be 0 or 1, on a pixel shader's output with vk::location(0)"),
             SomeLocationsMissing(name) => write!(f, "'{name}' needs a vk::location, because others beside it have one"),
             LocationTaken(location, other) => write!(f, "location {location} is already taken by '{other}'"),
@@ -133,6 +174,7 @@ impl fmt::Display for Message<'_> {
                 write!(f, "with -fspv-flatten-resource-arrays, the index of a resource must be constant")
             }
             NotConstant(what) => write!(f, "{what} must be constant"),
+            BadInline(name, fault) => write!(f, "in inline SPIR-V, {name} {fault}"),
         }
     }
 }

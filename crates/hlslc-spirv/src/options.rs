@@ -37,6 +37,8 @@ pub struct Options {
     pub legacy_buffer_matrix_order: bool,
     pub vulkan_memory_model: bool,
     pub maximal_reconvergence: bool,
+    /// `-Vd`: writes inline SPIR-V without checking it.
+    pub trusts_inline: bool,
     pub debug: DebugInfo,
 }
 

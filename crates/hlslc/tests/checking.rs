@@ -51,3 +51,11 @@ fn an_error_in_a_template_names_the_instances_that_led_to_it() {
     assert!(notes(&output).contains(&"in the instance of 'inner' that is needed here"));
     assert!(notes(&output).contains(&"in the instance of 'outer' that is needed here"));
 }
+
+#[test]
+fn an_unknown_inline_instruction_needs_a_flag() {
+    let (header, usage) = ("[[vk::ext_instruction(60000)]] void Future();", "Future();");
+    assert!(compile("-T cs_6_0 -spirv -Fo a.spv", header, usage).has_errors());
+    let object = compile("-T cs_6_0 -spirv -Vd -Fo a.spv", header, usage).object.unwrap();
+    assert!(object.chunks(4).any(|word| word == (1 << 16 | 60000_u32).to_le_bytes()));
+}

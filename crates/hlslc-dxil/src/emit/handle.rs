@@ -78,18 +78,21 @@ impl Emitter<'_, '_> {
 
     fn bound_handle(&mut self, id: ResourceId, index: llvm::Value, non_uniform: llvm::Value) -> llvm::Value {
         self.requirements.resources.insert(id);
+        let resource = self.program.resources.get(id);
+        let ([space, first], last) = (resource.place(), resource.binding.last_register());
+        // Inlining and unrolling can leave an index past the end, which the validator refuses. DXC takes element 0 too.
+        let is_past_end = self.llvm().as_scalar(index).is_some_and(|index| index > last.wrapping_sub(first).into());
+        let index = if is_past_end { self.llvm().i32(0) } else { index };
         if let Some(global) = self.symbols.resource_global(id) {
             return self.library_handle(global, index, non_uniform);
         }
-        let resource = self.program.resources.get(id);
-        let [space, first] = resource.place();
         let register = self.add_constant(index, first);
         let class = self.llvm().scalar(TypeId::I8, resource.binding.class as u64);
         if !self.program.options.has_model(6) {
             let range = self.llvm().i32(resource.id);
             return self.call_operation(Opcode::CreateHandle, TypeId::VOID, &[class, range, register, non_uniform]);
         }
-        let [first, last, space] = [first, resource.binding.last_register(), space].map(|word| self.llvm().i32(word));
+        let [first, last, space] = [first, last, space].map(|word| self.llvm().i32(word));
         let ty = named_type("ResBind", TypeId::VOID, self.llvm());
         let binding = self.llvm().aggregate(ty, &[first, last, space, class]);
         self.call_operation(Opcode::CreateHandleFromBinding, TypeId::VOID, &[binding, register, non_uniform])

@@ -179,8 +179,8 @@ impl Emitter<'_, '_> {
         match opcode {
             Sample | SampleBias | SampleGrad | SampleCmp | SampleCmpBias | SampleCmpGrad => {
                 let clamp = operands[operands.len() - 1];
-                let clamps =
-                    !clamp.is_none() && !constants.as_scalar(clamp).is_some_and(|clamp| clamp.to_float() == 0.0);
+                let is_zero = |clamp| constants.as_scalar(clamp).is_some_and(|clamp| clamp.to_float() == 0.0);
+                let clamps = !clamp.is_none() && !constants.is_undefined(clamp) && !is_zero(clamp);
                 flags.set(ShaderFlags::TILED_RESOURCES, clamps && self.program.options.has_validator(8));
                 flags.set(ShaderFlags::ADVANCED_TEXTURE_OPERATIONS, varies(SAMPLE_OFFSETS));
                 // The validator lets the last such sample of a function decide.

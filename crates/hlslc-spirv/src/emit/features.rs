@@ -13,6 +13,12 @@ pub struct Features {
     extensions: Vec<String>,
 }
 
+impl Features {
+    pub fn capabilities(&self) -> impl Iterator<Item = Capability> {
+        self.capabilities.iter().copied().filter_map(Capability::from_u32)
+    }
+}
+
 const NEVER: u32 = u32::MAX;
 
 /// The extension that has a capability, and the minor version of SPIR-V from which the core has it.
@@ -121,6 +127,9 @@ impl Emitter<'_> {
         let widths = [Capability::Int8, Capability::Int16, Capability::Int64, Capability::Float16, Capability::Float64]
             .map(|it| it as u32);
         for &capability in requirements.capabilities.iter().filter(|capability| !widths.contains(capability)) {
+            if !self.features.capabilities.contains(&capability) {
+                self.check_capability(capability);
+            }
             self.add_capability(capability);
         }
         requirements.extensions.iter().for_each(|name| self.add_extension(name));

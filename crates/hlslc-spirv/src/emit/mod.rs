@@ -67,6 +67,7 @@ struct Emitter<'a> {
     task_payloads: Vec<GlobalId>,
     functions: FxHashMap<FunctionId, Id>,
     glsl: Id,
+    inline_needs: Vec<inline::Need>,
     entry: entry::EntryState,
 
     /// The function being written, and where the instruction being written comes from.
@@ -102,6 +103,7 @@ pub fn write(input: Input, layouts: Layouts, diagnostics: &mut Diagnostics) -> O
         task_payloads: Vec::new(),
         functions: FxHashMap::default(),
         glsl: NO_ID,
+        inline_needs: Vec::new(),
         entry: Default::default(),
         body: &no_body,
         origin: Origin::at(Location::NONE),
@@ -132,6 +134,7 @@ impl Emitter<'_> {
             self.write_export(*export);
         }
         self.write_requirements();
+        self.check_inline_needs();
     }
 
     /// Reports an error at the current instruction. The result stands in for an id.

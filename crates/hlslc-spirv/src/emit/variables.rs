@@ -143,6 +143,11 @@ impl<'a> Emitter<'a> {
         }
         let annotations = declaration.annotations();
         if let Some(built_in) = annotations.built_in_input.or(annotations.built_in_output) {
+            if stage_variable.is_some() {
+                self.error(Message::BuiltInNotStatic);
+            } else {
+                self.check_built_in(built_in, *ty);
+            }
             match BuiltIn::from_u32(built_in) {
                 Some(known) => self.decorate_built_in(variable.id, known),
                 None => self.out.decorate(variable.id, Decoration::BuiltIn, &[built_in]),

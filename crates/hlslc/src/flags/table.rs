@@ -204,7 +204,7 @@ const SPIRV: &[Flag] = flags! {
 };
 
 const NO_EFFECT: &[Flag] = flags! {
-    Separate "Vd", "", "No validator is run, and containers are always signed", |_, _| {};
+    Separate "Vd", "", "Do not check inline SPIR-V. Containers are always signed", |c, _| c.options.spirv.trusts_inline = true;
     Separate "nologo" | "Qunused-arguments" | "all-warnings" | "fdiagnostics-show-option", "", "This is how messages are anyway", |_, _| {};
     Separate "Qsource_in_debug_module", "", "The source is always there", |_, _| {};
     Separate "Qstrip_priv", "", "Containers have no private part", |_, _| {};

@@ -1,14 +1,70 @@
 //! SPIR-V that the source spells out, and the other intrinsics of the `vk` namespace.
 
+mod check;
+mod grammar;
+mod typing;
+
 use hlslc_ir::{ConstantKind, Value};
 use hlslc_lang::{Annotations, InlineDecoration, InlineOperand, Operation, Scalar, Type};
 use spirv::{Capability, ExecutionMode, Op};
 
+pub use self::check::Need;
+use self::grammar::Defines;
 use super::Emitter;
 use super::types::Layout;
 use super::values::literal_words;
 use crate::messages::Message;
 use crate::words::{Id, NO_ID, Words, string_words};
+
+struct Operand {
+    words: Words,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Literal,
+    Constant(Type),
+    Value(Type),
+    /// To a value of the type.
+    Pointer(Type),
+    /// The id of a type, or of what is decorated.
+    Other,
+}
+
+impl Kind {
+    fn value_type(self) -> Type {
+        if let Kind::Constant(ty) | Kind::Value(ty) = self { ty } else { Type::VOID }
+    }
+}
+
+impl Operand {
+    fn word(word: u32, kind: Kind) -> Operand {
+        Operand { words: Words::from_elem(word, 1), kind }
+    }
+
+    fn literal(words: Words) -> Operand {
+        Operand { words, kind: Kind::Literal }
+    }
+}
+
+fn words_of(operands: &[Operand]) -> Words {
+    operands.iter().flat_map(|operand| operand.words.iter().copied()).collect()
+}
+
+/// The type that is the same in SPIR-V, where minimum precision is a decoration and a vector has two lanes or more.
+fn as_written(ty: Type) -> Type {
+    if !ty.is_scalar() && !ty.is_vector() {
+        return ty;
+    }
+    let scalar = match ty.element() {
+        Scalar::MinFloat => Scalar::F32,
+        Scalar::MinInt => Scalar::I32,
+        Scalar::MinUint => Scalar::U32,
+        other => other,
+    };
+    Type::with_lanes(scalar, ty.lanes())
+}
 
 impl Emitter<'_> {
     pub(super) fn inline_operation(&mut self, operation: Operation, ty: Type, operands: &[Value]) -> Option<Id> {
@@ -25,17 +81,7 @@ impl Emitter<'_> {
                 self.emit(Op::ReadClockKHR, ty, &[scope])
             }
             Operation::ExecutionMode | Operation::ExecutionModeId => {
-                let by_id = operation == Operation::ExecutionModeId;
-                let mut words = self.literal(operands[0]);
-                match ExecutionMode::from_u32(words[0]) {
-                    Some(ExecutionMode::DenormPreserve) => self.require(Capability::DenormPreserve),
-                    Some(ExecutionMode::DenormFlushToZero) => self.require(Capability::DenormFlushToZero),
-                    _ => {}
-                }
-                for &operand in &operands[1..] {
-                    words.extend(if by_id { Words::from_elem(self.id(operand), 1) } else { self.literal(operand) });
-                }
-                self.entry.add_mode(if by_id { Op::ExecutionModeId } else { Op::ExecutionMode }, words);
+                self.inline_mode(operation == Operation::ExecutionModeId, operands);
                 NO_ID
             }
             _ => return None,
@@ -62,7 +108,34 @@ impl Emitter<'_> {
         }
     }
 
-    fn inline_instruction(&mut self, index: u16, ty: Type, operands: &[Value]) -> Id {
+    fn operand(&mut self, value: Value, is_literal: bool) -> Operand {
+        let ty = as_written(self.type_of(value));
+        if is_literal {
+            Operand::literal(self.literal(value))
+        } else if self.body.op(value).is_place() {
+            let pointer = self.pointer(value);
+            Operand::word(self.address(&pointer), Kind::Pointer(ty))
+        } else {
+            Operand::word(self.id(value), if value.is_constant() { Kind::Constant(ty) } else { Kind::Value(ty) })
+        }
+    }
+
+    fn inline_mode(&mut self, by_id: bool, values: &[Value]) {
+        let op = if by_id { Op::ExecutionModeId } else { Op::ExecutionMode };
+        let mut operands = vec![Operand::word(NO_ID, Kind::Other)];
+        operands
+            .extend(values.iter().enumerate().map(|(position, &value)| self.operand(value, position == 0 || !by_id)));
+        match ExecutionMode::from_u32(operands[1].words[0]) {
+            Some(ExecutionMode::DenormPreserve) => self.require(Capability::DenormPreserve),
+            Some(ExecutionMode::DenormFlushToZero) => self.require(Capability::DenormFlushToZero),
+            _ => {}
+        }
+        let name = || format!("execution mode {}", operands[1].words[0]);
+        self.check_inline(name, || grammar::check(op as u32, Defines::Nothing, &operands));
+        self.entry.add_mode(op, words_of(&operands[1..]));
+    }
+
+    fn inline_instruction(&mut self, index: u16, ty: Type, values: &[Value]) -> Id {
         let instruction = &self.module.inline_instructions[usize::from(index)];
         self.require_inline(&instruction.requirements);
         let (mut opcode, mut words) = (instruction.opcode, Words::new());
@@ -73,16 +146,10 @@ impl Emitter<'_> {
         if let Some(capability) = Op::from_u32(opcode).and_then(implied_by_instruction) {
             self.require(capability);
         }
-        for (position, &operand) in operands.iter().enumerate() {
-            if instruction.literals.checked_shr(position as u32).is_some_and(|bits| bits & 1 != 0) {
-                words.extend(self.literal(operand));
-            } else if self.body.op(operand).is_place() {
-                let pointer = self.pointer(operand);
-                words.push(self.address(&pointer));
-            } else {
-                words.push(self.id(operand));
-            }
-        }
+        let is_literal = |position| instruction.literals.checked_shr(position).is_some_and(|bits| bits & 1 != 0);
+        let operands: Vec<_> = values.iter().zip(0..).map(|(&value, at)| self.operand(value, is_literal(at))).collect();
+        self.check_instruction(instruction.set.as_deref(), instruction.opcode, as_written(ty), &operands);
+        words.extend(words_of(&operands));
         if ty == Type::VOID && instruction.set.is_none() {
             self.code.push_parts(opcode, &[], &words);
             return NO_ID;
@@ -94,33 +161,32 @@ impl Emitter<'_> {
         id
     }
 
-    fn inline_operands(&mut self, operands: &[InlineOperand], layout: Option<Layout>) -> Words {
-        let mut words = Words::new();
-        for operand in operands {
-            match operand {
-                InlineOperand::Type(ty) => words.push(self.stored_type(*ty, layout)),
-                InlineOperand::Constant(constant) => words.push(self.scalar_id(*constant)),
-                InlineOperand::Literal(constant) => words.extend(literal_words(*constant)),
-                InlineOperand::String(text) => words.extend(string_words(text)),
+    fn inline_operand(&mut self, operand: &InlineOperand, layout: Option<Layout>) -> Operand {
+        match *operand {
+            InlineOperand::Type(ty) => Operand::word(self.stored_type(ty, layout), Kind::Other),
+            InlineOperand::Constant(constant) => {
+                Operand::word(self.scalar_id(constant), Kind::Constant(Type::scalar(constant.scalar)))
             }
+            InlineOperand::Literal(constant) => Operand::literal(literal_words(constant).into_iter().collect()),
+            InlineOperand::String(ref text) => Operand::literal(string_words(text)),
         }
-        words
     }
 
     pub(super) fn inline_type(&mut self, index: u32, layout: Option<Layout>) -> Id {
         let inline = &self.module.inline_types[index as usize];
         self.require_inline(&inline.requirements);
-        let operands = self.inline_operands(&inline.operands, layout);
-        if let (Some(op @ (Op::TypeInt | Op::TypeFloat)), Some(&bits)) = (Op::from_u32(inline.opcode), operands.first())
-        {
+        let operands: Vec<_> = inline.operands.iter().map(|operand| self.inline_operand(operand, layout)).collect();
+        let words = words_of(&operands);
+        if let (Some(op @ (Op::TypeInt | Op::TypeFloat)), Some(&bits)) = (Op::from_u32(inline.opcode), words.first()) {
             self.require_width(op == Op::TypeFloat, bits);
         }
         // An array without a stride is the same type as one that the compiler makes.
         let no_stride = (inline.opcode == Op::TypeArray as u32).then_some(0);
         let (id, is_new) =
-            self.out.id_for([inline.opcode].into_iter().chain(operands.iter().copied()).chain(no_stride).collect());
+            self.out.id_for([inline.opcode].into_iter().chain(words.iter().copied()).chain(no_stride).collect());
         if is_new {
-            self.out.globals.push_parts(inline.opcode, &[id], &operands);
+            self.check_type(inline, layout.is_some(), &operands);
+            self.out.globals.push_parts(inline.opcode, &[id], &words);
         }
         id
     }
@@ -141,9 +207,12 @@ impl Emitter<'_> {
         if op != Op::Decorate && op != Op::MemberDecorate && self.minor_version() < 4 {
             self.add_extension("SPV_GOOGLE_hlsl_functionality1");
         }
-        let first: Words = [target].into_iter().chain(member).chain([decoration.decoration]).collect();
-        let operands = self.inline_operands(&decoration.operands, None);
-        self.out.decorations.push_parts(op as u32, &first, &operands);
+        let numbers = Operand::literal(member.into_iter().chain([decoration.decoration]).collect());
+        let mut operands = vec![Operand::word(target, Kind::Other), numbers];
+        operands.extend(decoration.operands.iter().map(|operand| self.inline_operand(operand, None)));
+        let name = || format!("decoration {}", decoration.decoration);
+        self.check_inline(name, || grammar::check(op as u32, Defines::Nothing, &operands));
+        self.out.decorations.push(op, &words_of(&operands));
     }
 }
 
