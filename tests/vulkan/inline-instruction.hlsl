@@ -2,6 +2,8 @@
 // input: 0xabcd
 // expect: 0xbc
 [[vk::ext_instruction(/* OpBitFieldUExtract */ 203)]] uint Field(uint bits, uint offset, uint count);
+// spirv: OpExtension "SPV_GOOGLE_user_type"
+[[vk::ext_decorate_string(/* UserTypeGOOGLE */ 5636, "words")]]
 StructuredBuffer<uint> In : register(t1);
 RWStructuredBuffer<uint> Out : register(u0);
 

@@ -3,7 +3,7 @@
 use hlslc_lang::Type;
 use rspirv::dr::{self, Instruction};
 use rspirv::grammar::{self, INSTRUCTION_TABLE, OperandKind, OperandQuantifier, reflect};
-use spirv::{Capability, Op};
+use spirv::{Capability, Decoration, Op};
 
 use super::{Kind, Operand};
 use crate::listing::parse;
@@ -89,6 +89,16 @@ pub fn check_extended(set: &str, number: u32, operands: &[Operand]) -> Result<Ne
         class.operands.iter().all(|it| (it.kind, it.quantifier) == (OperandKind::IdRef, OperandQuantifier::One));
     let fits = class.operands.len() == operands.len() && operands.iter().all(|operand| operand.kind != Kind::Literal);
     if has_fixed_form && !fits { Err(Fault::Operands) } else { Ok(vec![class.capabilities.to_vec()]) }
+}
+
+/// The extension that a decoration needs in SPIR-V 1.`minor_version`, unless it comes with a capability.
+pub fn extension_of_decoration(number: u32, minor_version: u32) -> Option<&'static str> {
+    use Decoration::*;
+    let decoration = Decoration::from_u32(number)?;
+    let is_core =
+        minor_version >= 4 && matches!(decoration, NoSignedWrap | NoUnsignedWrap | CounterBuffer | UserSemantic);
+    let operand = dr::Operand::Decoration(decoration);
+    operand.required_extensions().first().copied().filter(|_| !is_core && operand.required_capabilities().is_empty())
 }
 
 /// Whether declaring `declared` also declares `wanted`.

@@ -207,6 +207,9 @@ impl Emitter<'_> {
         if op != Op::Decorate && op != Op::MemberDecorate && self.minor_version() < 4 {
             self.add_extension("SPV_GOOGLE_hlsl_functionality1");
         }
+        if let Some(extension) = grammar::extension_of_decoration(decoration.decoration, self.minor_version()) {
+            self.add_extension(extension);
+        }
         let numbers = Operand::literal(member.into_iter().chain([decoration.decoration]).collect());
         let mut operands = vec![Operand::word(target, Kind::Other), numbers];
         operands.extend(decoration.operands.iter().map(|operand| self.inline_operand(operand, None)));
