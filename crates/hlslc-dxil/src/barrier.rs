@@ -34,6 +34,8 @@ pub struct BarrierNeeds {
     pub node: bool,
     /// Whether all its flags exist.
     pub is_valid: bool,
+    /// It neither waits nor fences, which the barrier of older shader models cannot say.
+    pub is_idle: bool,
 }
 
 impl BarrierNeeds {
@@ -45,6 +47,7 @@ impl BarrierNeeds {
                     group: first != BarrierMode::DEVICE_FENCE.bits(),
                     node: false,
                     is_valid: true,
+                    is_idle: false,
                 });
             }
             // `ALL_MEMORY` means all that the stage has.
@@ -54,7 +57,11 @@ impl BarrierNeeds {
             _ => return None,
         };
         let semantics = Semantics::from_bits_retain(second);
+        let is_busy = semantics.contains(Semantics::GROUP_SYNC)
+            || MemoryTypes::from_bits_retain(first).contains(MemoryTypes::GROUP_SHARED)
+            || memory.contains(MemoryTypes::UAV) && !semantics.is_empty();
         Some(BarrierNeeds {
+            is_idle: opcode == Opcode::BarrierByMemoryType && !is_busy,
             group: memory.contains(MemoryTypes::GROUP_SHARED)
                 || semantics.intersects(Semantics::GROUP_SYNC | Semantics::GROUP_SCOPE),
             node: memory.intersects(MemoryTypes::NODE),

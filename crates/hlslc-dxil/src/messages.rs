@@ -79,7 +79,10 @@ impl fmt::Display for Error {
             Self::OverLimit { what, value, most } => return write!(f, "{what} is {value}, but can be at most {most}"),
             Self::UnwrittenOutput(name) => return write!(f, "not all components of '{name}' are written"),
             Self::ResourceInSignature(name) => {
-                return write!(f, "'{name}' is exported or not inlined, so it cannot take or return a resource");
+                return write!(
+                    f,
+                    "'{name}' is exported or not inlined, so it cannot take or return a resource or a node's records"
+                );
             }
             Self::UndefinedFunction(name) => {
                 return write!(f, "'{name}' has no definition; only a library can import it");

@@ -168,7 +168,8 @@ fn check_routines(module: &Module, names: &Names, routines: &mut [Routine], diag
     for (index, routine) in routines.iter_mut().enumerate() {
         let function = &module.functions[routine.function];
         let (name, location) = (&names[function.declaration.name], function.declaration.location);
-        let has_resource = |ty: Type| module.types.contains_resource(ty);
+        let is_resource = |kind| matches!(kind, TypeKind::Resource(_) | TypeKind::Object(Object::Node { .. }));
+        let has_resource = |ty: Type| module.types.contains(ty, &is_resource);
         if has_resource(function.result) || function.parameters.iter().any(|parameter| has_resource(parameter.ty)) {
             diagnostics.error(location, Error::ResourceInSignature(name.into()).to_string());
         }

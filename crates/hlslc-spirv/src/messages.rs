@@ -49,6 +49,8 @@ pub enum Message<'a> {
     UnknownImageFormat(&'a str),
     ImageFormatMismatch(&'a str),
 
+    BadAlignment(u32),
+    SecondOffset,
     VariableOffset,
     VariableFlattenedIndex,
     NotConstant(&'a str),
@@ -166,6 +168,8 @@ impl fmt::Display for Message<'_> {
             UnknownImageFormat(name) => write!(f, "vk::image_format does not know '{name}'"),
             ImageFormatMismatch(name) => write!(f, "the image format '{name}' does not fit the texel type"),
 
+            BadAlignment(alignment) => write!(f, "an alignment must be a power of two, not {alignment}"),
+            SecondOffset => write!(f, "a member of a buffer has an Offset decoration already: set it with vk::offset"),
             VariableOffset => write!(
                 f,
                 "in Vulkan this offset must be constant: only those of gathers, and of loads from shader model 6.7 on, can vary"

@@ -224,6 +224,9 @@ impl Emitter<'_, '_> {
         if !needs.is_valid {
             self.refuse(Error::BarrierFlags, TypeId::I32);
         }
+        if needs.is_idle {
+            self.requirements.least_model = self.requirements.least_model.max(8);
+        }
         if needs.node {
             self.require_model("a barrier on a node's records", 8);
         }

@@ -66,7 +66,9 @@ impl Lowering<'_> {
         let mut indices = path.indices.into_iter();
         let (mut vertex, mut element, mut leaf) = (Value::NONE, b.u32(0), 0);
         if port.has_vertex_index {
-            (vertex, ty) = (indices.next()?, b.module.types.member(ty, 0));
+            let is_input = b.space(place) == hlslc_ir::Space::Input;
+            vertex = indices.next().filter(|&index| !is_input || !is_past_end(b, ty, index))?;
+            ty = b.module.types.member(ty, 0);
         }
         for index in indices {
             let types = &b.module.types;
@@ -75,11 +77,11 @@ impl Lowering<'_> {
                 leaf += earlier.iter().map(|field| leaf_count(types, field.ty)).sum::<usize>();
                 (ty, row_major) = (rest[0].ty, rest[0].is_row_major());
             } else {
-                let length = types.member_count(ty);
-                ty = types.member(ty, 0);
-                if b.as_u32(index).is_some_and(|index| index >= length) {
+                if is_past_end(b, ty, index) {
                     return None;
                 }
+                let length = types.member_count(ty);
+                ty = types.member(ty, 0);
                 let index = b.convert(index, Scalar::U32);
                 element = add_scaled(b, index, element, length);
             }
@@ -229,6 +231,10 @@ fn system_value(b: &mut Builder, value: SystemValue, lane: u32) -> Value {
     let lane = [b.u32(lane)];
     let ty = if opcode == Opcode::DomainLocation { Type::F32 } else { Type::U32 };
     call(b, opcode, ty, &lane[..opcode.class().parameters().count()])
+}
+
+fn is_past_end(b: &Builder, array: Type, index: Value) -> bool {
+    b.as_u32(index).is_some_and(|index| index >= b.module.types.member_count(array))
 }
 
 /// A value that was never set is not stored: drivers have crashed on `undef`.

@@ -106,6 +106,9 @@ impl Checker<'_> {
     fn data_argument(&mut self, used: Use) -> Result<Type> {
         let ty = self.type_argument(used, 0, None)?.ty;
         self.require_complete(ty, used.location)?;
+        if matches!(self.program.types.as_array(ty), Some((_, None))) {
+            return self.fail(used.location, Message::Incomplete(ty));
+        }
         if !self.is_data(ty) {
             return self.fail(used.location, Message::ElementType(used.name, "numbers, or structs of them", ty));
         }

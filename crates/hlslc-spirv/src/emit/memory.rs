@@ -160,6 +160,9 @@ impl Emitter<'_> {
 
     fn device_pointer(&mut self, base: Id, ty: Type, pointee: Id, alignment: u32) -> Pointer {
         self.require(Capability::PhysicalStorageBufferAddresses);
+        if !alignment.is_power_of_two() {
+            self.error(Message::BadAlignment(alignment));
+        }
         let layout = Some(Layout { rule: self.options.layout.storage_rule(), row_major: false });
         Pointer {
             layout,

@@ -38,6 +38,10 @@ pub fn native(scalar: Scalar) -> Scalar {
     }
 }
 
+pub fn has_inline_offset(field: &Field) -> bool {
+    field.declaration.annotations().decorations.iter().any(|it| it.decoration == Decoration::Offset as u32)
+}
+
 impl Emitter<'_> {
     #[inline]
     pub(super) fn type_id(&mut self, ty: Type) -> Id {
@@ -170,6 +174,9 @@ impl Emitter<'_> {
             if let (Some(layout), Some(member)) = (layout, placed.as_ref().and_then(|placed| placed.members[position]))
             {
                 self.decorate_placed_member(result, index, member.offset, field.ty, layout);
+                if has_inline_offset(field) {
+                    self.error_at(field.declaration.location, Message::SecondOffset);
+                }
             }
             self.decorate_inline(result, Some(index), field.declaration.annotations());
         }

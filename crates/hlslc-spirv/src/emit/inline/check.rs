@@ -1,12 +1,13 @@
 //! Checks inline SPIR-V where it is written, so that errors have a location.
 
 use hlslc_ir::Origin;
-use hlslc_lang::{Field, InlineOperand, InlineType, Object, Type, TypeKind};
-use spirv::{BuiltIn, Capability, Decoration, MemoryAccess, Op, StorageClass};
+use hlslc_lang::{InlineOperand, InlineType, Object, Type, TypeKind};
+use spirv::{BuiltIn, Capability, MemoryAccess, Op, StorageClass};
 
 use super::grammar::{self, Defines, Needs};
 use super::{Operand, as_written, typing, words_of};
 use crate::emit::Emitter;
+use crate::emit::types::has_inline_offset;
 use crate::messages::{InlineFault, Message};
 
 /// Inline SPIR-V that needs one of some capabilities. Whether the module has one is known only at its end.
@@ -74,11 +75,8 @@ impl Emitter<'_> {
 
     pub(super) fn check_type(&mut self, inline: &InlineType, is_in_buffer: bool, operands: &[Operand]) {
         let types = &self.module.types;
-        let has_offset = |field: &Field| {
-            field.declaration.annotations().decorations.iter().any(|it| it.decoration == Decoration::Offset as u32)
-        };
         let lacks_offsets =
-            |kind| matches!(kind, TypeKind::Struct(id) if !types.structs[id].fields.iter().all(has_offset));
+            |kind| matches!(kind, TypeKind::Struct(id) if !types.structs[id].fields.iter().all(has_inline_offset));
         self.check_inline(
             || grammar::name(inline.opcode),
             || {
