@@ -17,7 +17,6 @@ pub enum Error {
     },
     StreamsNotPoints,
     NoTessFactors,
-    NoOutputPoints,
     TopologyOfOtherDomain,
     MaxTessFactor,
     DomainCoordinate,
@@ -115,7 +114,6 @@ impl fmt::Display for Error {
             Self::VerticesNotArray => "a parameter that holds vertices or primitives must be an array",
             Self::StreamsNotPoints => "a geometry shader with several streams can only have 'PointStream's",
 
-            Self::NoOutputPoints => "a hull shader with outputs needs at least one output control point",
             Self::NoTessFactors => "the patch constant function must give all tessellation factors of the domain",
             Self::NoSuchNodeOutput => "'MaxRecordsSharedWith' must name another output of this node",
             Self::TinyPayload => "the payload of 'DispatchMesh' must have at least 4 bytes",

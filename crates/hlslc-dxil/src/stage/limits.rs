@@ -65,9 +65,6 @@ fn check_hull(shader: Properties) -> Result<(), Error> {
     if attributes.max_tessellation_factor.is_some_and(|factor| !(1.0..=64.0).contains(&factor)) {
         return Err(Error::MaxTessFactor);
     }
-    if points == 0 && scalars(shader, SignatureKind::Output) > 0 {
-        return Err(Error::NoOutputPoints);
-    }
     limit("the number of output control points", points, 32)?;
     limit("the number of scalars in all output control points", points * scalars(shader, SignatureKind::Output), 3968)
 }

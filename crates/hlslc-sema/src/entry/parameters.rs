@@ -89,9 +89,9 @@ impl Checker<'_> {
 
     /// The patch constant function sees the control points that the hull shader gets and makes.
     fn check_patches(&mut self, entry: &Entry, patch_function: FunctionId) -> Result<()> {
-        if self.options.spirv && entry.attributes.output_control_points == Some(0) {
+        if entry.attributes.output_control_points == Some(0) {
             let location = self.program.functions[entry.function].declaration.location;
-            return self.fail(location, Message::EntryParameters("Vulkan hull", "at least one output control point"));
+            return self.fail(location, Message::EntryParameters("hull", "at least one output control point"));
         }
         let input_count = self.parameters_of(entry.function).iter().find_map(|local| match self.as_object(local.ty) {
             Some(Object::Patch { is_output: false, length, .. }) => Some(length),
