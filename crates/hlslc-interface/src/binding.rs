@@ -59,8 +59,8 @@ pub fn allocate_registers(
     default_space: Option<u32>,
     diagnostics: &mut Diagnostics,
 ) {
-    let Some(default_space) = default_space else { return };
     report_overlaps(live, diagnostics);
+    let Some(default_space) = default_space else { return };
     let mut taken: Vec<Span> = live.iter().chain(reserved).filter_map(Span::of).collect();
     taken.sort_unstable();
     for binding in live.iter_mut().filter(|binding| binding.register.is_none()) {

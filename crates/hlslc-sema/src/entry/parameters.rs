@@ -20,6 +20,7 @@ impl Checker<'_> {
             );
         }
         match (entry.stage, entry.patch_constant_function) {
+            (Stage::Geometry, _) if !self.options.spirv => self.check_corners(entry),
             (Stage::Mesh, _) => self.check_mesh(entry),
             (Stage::Hull, Some(patch_function)) => self.check_patches(entry, patch_function),
             (Stage::AnyHit | Stage::ClosestHit | Stage::Miss | Stage::Callable, _) => self.check_ray_parameters(entry),
@@ -48,6 +49,24 @@ impl Checker<'_> {
 
     fn parameters_of(&self, function: FunctionId) -> Vec<Local> {
         self.program.functions[function].parameters.iter().map(|&local| self.program.locals[local].clone()).collect()
+    }
+
+    fn check_corners(&mut self, entry: &Entry) -> Result<()> {
+        const PRIMITIVES: [(Qualifiers, u32, &str); 5] = [
+            (Qualifiers::POINT, 1, "is a 'point', so it must be an array of 1"),
+            (Qualifiers::LINE, 2, "is a 'line', so it must be an array of 2"),
+            (Qualifiers::TRIANGLE, 3, "is a 'triangle', so it must be an array of 3"),
+            (Qualifiers::LINE_ADJACENT, 4, "is a 'lineadj', so it must be an array of 4"),
+            (Qualifiers::TRIANGLE_ADJACENT, 6, "is a 'triangleadj', so it must be an array of 6"),
+        ];
+        for Local { declaration, ty } in self.parameters_of(entry.function) {
+            if let Some(&(_, corners, problem)) = PRIMITIVES.iter().find(|(primitive, ..)| declaration.is(*primitive))
+                && self.program.types.as_array(ty).is_some_and(|(_, length)| length != Some(corners))
+            {
+                return self.fail(declaration.location, Message::EntryParameter(declaration.name, problem));
+            }
+        }
+        Ok(())
     }
 
     fn check_mesh(&mut self, entry: &Entry) -> Result<()> {

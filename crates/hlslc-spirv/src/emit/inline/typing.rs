@@ -33,6 +33,7 @@ enum Rule {
     Bits,
     Words,
     Singles,
+    Clock,
     Unsigned,
     PointerToResult,
     Pointer,
@@ -53,7 +54,7 @@ fn core_rules(opcode: u32) -> Option<(Rule, &'static [Rule])> {
     Some(match Op::from_u32(opcode)? {
         Op::Load => (Free, &[PointerToResult]),
         Op::Store => (Free, &[Pointer, Pointee]),
-        Op::ReadClockKHR => (Unsigned, &[]),
+        Op::ReadClockKHR => (Clock, &[]),
         Op::CopyObject => (Free, &[AsResult]),
         Op::ConvertFToU => (Unsigned, &[Lanes(Float)]),
         Op::ConvertFToS => (Of(Integer), &[Lanes(Float)]),
@@ -181,6 +182,7 @@ impl Rule {
             }
             Words => (Integer.has(ty) && ty.element().bits() == 32, "32-bit integers"),
             Singles => (Float.has(ty) && ty.element().bits() == 32, "32-bit floats"),
+            Clock => (ty == Type::U64 || ty == Type::vector(Scalar::U32, 2), "a uint64_t or a uint2"),
             Unsigned => (Integer.has(ty) && ty.element().is_unsigned(), "unsigned integers"),
             PointerToResult => (kind == Kind::Pointer(result), "a vk::ext_reference to the result's type"),
             Pointee => (first == Kind::Pointer(ty), "of the type that the first operand refers to"),
@@ -233,7 +235,9 @@ pub fn check_built_in(built_in: BuiltIn, ty: Type) -> Result<(), Fault> {
         | SubgroupId
         | SubgroupLocalInvocationId
         | ViewIndex
-        | DeviceIndex => Exactly(Type::scalar(integers), "a 32-bit integer"),
+        | DeviceIndex
+        | Layer
+        | ViewportIndex => Exactly(Type::scalar(integers), "a 32-bit integer"),
         _ => Free,
     };
     rule.check_result(ty)
