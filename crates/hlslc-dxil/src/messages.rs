@@ -49,6 +49,8 @@ pub enum Error {
     ReadOfOutput,
     EvaluationOfNoInput,
     VertexAttributeIsInterpolated,
+    VariableVertex,
+    NarrowNormalized,
     StreamOutsideEntry,
     PartialIndices,
     BarrierFlagsNotConstant,
@@ -134,6 +136,8 @@ impl fmt::Display for Error {
             Self::OffsetOutOfRange => "a texture offset must be from -8 to 7",
             Self::OffsetNotConstant => "before shader model 6.7 a texture offset must be a constant; try '[unroll]'",
             Self::ReadOfOutput => "this output cannot be read",
+            Self::VariableVertex => "the vertex of 'GetAttributeAtVertex' must be a constant from 0 to 2",
+            Self::NarrowNormalized => "'unorm' and 'snorm' texels cannot have a 16-bit type: use 'float'",
             Self::VertexAttributeIsInterpolated => "'GetAttributeAtVertex' needs an input that is 'nointerpolation'",
             Self::EvaluationOfNoInput => {
                 "only an interpolated input of a pixel shader, other than its position, can be evaluated"

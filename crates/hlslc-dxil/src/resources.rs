@@ -7,8 +7,8 @@ pub use hlslc_interface::reflection::Kind;
 use hlslc_ir::{Module, Resource, ResourceForm, ResourceId};
 use hlslc_lang::layout::{LayoutRule, Layouts, ROW_SIZE};
 use hlslc_lang::{
-    Access, Dimension, Qualifiers, ResourceClass, ResourceKind, ResourceType, Scalar, Stage, TextureShape, Type,
-    TypeKind, Types,
+    Access, Dimension, Normalization, Qualifiers, ResourceClass, ResourceKind, ResourceType, Scalar, Stage,
+    TextureShape, Type, TypeKind, Types,
 };
 use hlslc_source::{Diagnostics, Names};
 
@@ -144,6 +144,10 @@ impl ResourceProperties {
     fn check(&self, options: &Options) -> Result<(), Error> {
         if self.is_rasterizer_ordered() && !matches!(options.profile.stage, Stage::Pixel | Stage::Library) {
             return Err(Error::OrderedOutsidePixel);
+        }
+        let is_narrow = |scalar: Scalar| scalar.is_min_precision() || scalar.bits() == 16;
+        if self.ty.normalization != Normalization::None && is_narrow(self.ty.element.element()) {
+            return Err(Error::NarrowNormalized);
         }
         let (what, most) = match self.kind {
             Kind::CBuffer => ("the size of a constant buffer", MAX_CONSTANT_BUFFER_SIZE),

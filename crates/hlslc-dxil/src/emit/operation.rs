@@ -69,7 +69,9 @@ impl Emitter<'_, '_> {
         }
         self.require_for_operands(opcode, overload, operands);
         let call = self.call_operation(opcode, overload, &arguments);
-        if self.is_precise && overload.is_float() && ty != Type::VOID {
+        // The validator refuses the mark on minimum precision, which promises no exact result anyway.
+        let is_min_precision = overload == TypeId::F16 && !self.program.options.native_16bit;
+        if self.is_precise && overload.is_float() && !is_min_precision && ty != Type::VOID {
             self.mark_precise(call);
         }
         call

@@ -127,6 +127,9 @@ impl Lowering<'_> {
             Operation::AttributeAtVertex => (Opcode::AttributeAtVertex, 1),
             _ => (Opcode::EvalCentroid, 0),
         };
+        if opcode == Opcode::AttributeAtVertex && b.as_u32(operands[1]).is_none_or(|vertex| vertex > 2) {
+            return fail(b, Error::VariableVertex, ty);
+        }
         let extra: [Value; 2] = padded(b, operands.get(1).copied().unwrap_or(Value::NONE));
         let value = self.read_lanes(b, operands[0], &|b, member, lane| {
             let scalar = member.ty.element();

@@ -32,7 +32,7 @@ impl Checker<'_> {
     fn check_threads(&mut self, entry: &Entry) -> Result<()> {
         let (sides, most) = match entry.stage {
             Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Node if self.options.spirv => {
-                ([u32::MAX; 3], u32::MAX)
+                ([i32::MAX as u32; 3], i32::MAX as u32)
             }
             Stage::Compute | Stage::Node => ([1024, 1024, 64], 1024),
             Stage::Mesh | Stage::Amplification => ([128; 3], 128),

@@ -176,7 +176,9 @@ impl Rule {
             SizedIntegers => (Integer.has(ty) && has_size(result), "integers of the result's count and width"),
             AsFirst(class) => (class.has(ty) && has_size(first.value_type()), "like the first operand"),
             Bits => {
-                let is_plain = |ty: Type| !ty.is_numeric() || bits(ty).is_some();
+                // What is not a number is a pointer, and only integers convert to and from those.
+                let has_pointer = !ty.is_numeric() || !result.is_numeric();
+                let is_plain = |ty: Type| !ty.is_numeric() || Integer.has(ty) || Float.has(ty) && !has_pointer;
                 let has_same_bits = bits(ty).zip(bits(result)).is_none_or(|(from, to)| from == to);
                 (is_plain(ty) && is_plain(result) && has_same_bits, "numbers with as many bits as the result")
             }
