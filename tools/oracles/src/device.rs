@@ -33,21 +33,22 @@ pub struct Device {
 impl Device {
     pub fn open() -> Result<Device> {
         unsafe {
-            let device = create_device()?;
+            let (device, host_types) = create_device()?;
             let pool_info =
                 vk::CommandPoolCreateInfo::default().flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER);
             let pool = device.create_command_pool(&pool_info, None)?;
             let commands_info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
             let commands = device.allocate_command_buffers(&commands_info)?[0];
             let (layout, set) = create_set(&device)?;
-            let ((output_buffer, output), (input_buffer, input)) = (create_buffer(&device)?, create_buffer(&device)?);
+            let ((output_buffer, output), (input_buffer, input)) =
+                (create_buffer(&device, host_types)?, create_buffer(&device, host_types)?);
             let queue = device.get_device_queue(0, 0);
             let mut this = Device { device, queue, commands, layout, set, output, input };
 
             let sampler = this.device.create_sampler(&vk::SamplerCreateInfo::default(), None)?;
             let image = vk::DescriptorImageInfo {
                 sampler,
-                image_view: this.create_texture()?,
+                image_view: this.create_texture(host_types)?,
                 image_layout: vk::ImageLayout::GENERAL,
             };
             for (binding, kind) in (0..).zip(BINDINGS) {
@@ -98,7 +99,7 @@ impl Device {
         }
     }
 
-    unsafe fn create_texture(&mut self) -> Result<vk::ImageView> {
+    unsafe fn create_texture(&mut self, host_types: u32) -> Result<vk::ImageView> {
         let (format, aspect_mask) = (vk::Format::R32G32B32A32_SFLOAT, vk::ImageAspectFlags::COLOR);
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
@@ -113,7 +114,7 @@ impl Device {
         let range = vk::ImageSubresourceRange::default().aspect_mask(aspect_mask).level_count(1).layer_count(1);
         unsafe {
             let image = self.device.create_image(&info, None)?;
-            let (memory, words) = allocate(&self.device, self.device.get_image_memory_requirements(image))?;
+            let (memory, words) = allocate(&self.device, host_types, self.device.get_image_memory_requirements(image))?;
             self.device.bind_image_memory(image, memory, 0)?;
             let rows = self
                 .device
@@ -135,8 +136,8 @@ impl Device {
     }
 }
 
-/// Opens the first device with every feature that it has.
-unsafe fn create_device() -> Result<ash::Device> {
+/// Opens the first device with every feature that it has. Also gives a bit for each type of memory that the host shares.
+unsafe fn create_device() -> Result<(ash::Device, u32)> {
     unsafe {
         let entry = Box::leak(Box::new(ash::Entry::load().context("no Vulkan loader: run `cargo xtask test`")?));
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
@@ -151,7 +152,11 @@ unsafe fn create_device() -> Result<ash::Device> {
         instance.get_physical_device_features2(physical, &mut features);
         let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
         let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features);
-        Ok(instance.create_device(physical, &info, None)?)
+        let shared = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
+        let types = instance.get_physical_device_memory_properties(physical).memory_types;
+        let host_types =
+            types.iter().rev().fold(0, |bits, ty| bits << 1 | u32::from(ty.property_flags.contains(shared)));
+        Ok((instance.create_device(physical, &info, None)?, host_types))
     }
 }
 
@@ -173,25 +178,26 @@ unsafe fn create_set(device: &ash::Device) -> Result<(vk::PipelineLayout, vk::De
     }
 }
 
-unsafe fn create_buffer(device: &ash::Device) -> Result<(vk::Buffer, &'static mut [u32])> {
+unsafe fn create_buffer(device: &ash::Device, host_types: u32) -> Result<(vk::Buffer, &'static mut [u32])> {
     let usage = vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::UNIFORM_BUFFER;
     unsafe {
         let buffer =
             device.create_buffer(&vk::BufferCreateInfo::default().size(4 * BUFFER_WORDS as u64).usage(usage), None)?;
-        let (memory, words) = allocate(device, device.get_buffer_memory_requirements(buffer))?;
+        let (memory, words) = allocate(device, host_types, device.get_buffer_memory_requirements(buffer))?;
         device.bind_buffer_memory(buffer, memory, 0)?;
         Ok((buffer, &mut words[..BUFFER_WORDS]))
     }
 }
 
-/// All memory of a software device is visible to the host, and coherent.
+/// Allocates memory of one of the `host_types`, and maps it.
 unsafe fn allocate(
     device: &ash::Device,
+    host_types: u32,
     needs: vk::MemoryRequirements,
 ) -> Result<(vk::DeviceMemory, &'static mut [u32])> {
     let info = vk::MemoryAllocateInfo::default()
         .allocation_size(needs.size)
-        .memory_type_index(needs.memory_type_bits.trailing_zeros());
+        .memory_type_index((needs.memory_type_bits & host_types).trailing_zeros());
     unsafe {
         let memory = device.allocate_memory(&info, None)?;
         let words = device.map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())?;

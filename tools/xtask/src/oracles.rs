@@ -37,6 +37,7 @@ pub fn install() -> Result<Vec<(&'static str, OsString)>> {
     let toolchain = once(home.join("quick-build.cmake"), QUICK_BUILD, |path| Ok(fs::write(path, QUICK_BUILD)?))?;
     let path = env::var_os("PATH").unwrap_or_default();
     let headers = Command::new("cc").arg("-print-file-name=include").output()?.stdout;
+    let lavapipe = prefix.join(format!("share/vulkan/icd.d/lvp_icd.{}.json", env::consts::ARCH));
     Ok(vec![
         ("DXC_LIBRARY", library.into()),
         ("PATH", env::join_paths(env::split_paths(&path).chain([prefix.join("bin")]))?),
@@ -47,7 +48,7 @@ pub fn install() -> Result<Vec<(&'static str, OsString)>> {
         ("BINDGEN_EXTRA_CLANG_ARGS", format!("-isystem '{}'", String::from_utf8(headers)?.trim()).into()),
         // The driver needs its own C++ library, which can be newer than the system's.
         ("LD_LIBRARY_PATH", prefix.join("lib").into()),
-        ("VK_DRIVER_FILES", prefix.join(format!("share/vulkan/icd.d/lvp_icd.{}.json", env::consts::ARCH)).into()),
+        ("VK_DRIVER_FILES", env::var_os("VK_DRIVER_FILES").unwrap_or_else(|| lavapipe.into())),
         ("MESA_SHADER_CACHE_DISABLE", "true".into()),
         // Waves of eight lanes on every processor.
         ("LP_NATIVE_VECTOR_WIDTH", "256".into()),
