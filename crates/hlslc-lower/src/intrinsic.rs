@@ -133,8 +133,9 @@ impl Lowerer<'_, '_> {
 
     fn atomic_place(&mut self, target: &Lvalue) -> Option<Value> {
         if let Root::Texel { texture, coordinate, level } = target.root {
-            let level = self.default_level(texture, level);
-            return Some(self.b.emit(Op::Texel, Type::scalar(target.ty().element()), &[texture, coordinate, level]));
+            let (level, scalar) = (self.default_level(texture, level), target.ty().element());
+            let is_cast = self.b.module.types.as_resource(self.b.ty(texture))?.element.element() != scalar;
+            return (!is_cast).then(|| self.b.emit(Op::Texel, Type::scalar(scalar), &[texture, coordinate, level]));
         }
         let mut place = target.place()?;
         while !self.b.ty(place).is_scalar() && self.b.module.types.member_count(self.b.ty(place)) == 1 {

@@ -1,7 +1,7 @@
 //! Samples, gathers, loads and stores of textures and typed buffers.
 
 use hlslc_ir::{Builder, Op, Value, Values};
-use hlslc_lang::{Dimension, Operation, ResourceType, Scalar, TextureOperand, Type};
+use hlslc_lang::{Dimension, Operation, ResourceKind, ResourceType, Scalar, TextureOperand, Type};
 
 use super::buffer::{check_defined, join_words, split_words};
 use super::{Lowering, call, fail, opcode_of, padded, resource_type};
@@ -44,6 +44,10 @@ impl Lowering<'_> {
         }
         let mut arguments = Values::from_slice(&[get(Texture), get(Sampler)]);
         if matches!(operation, CalculateLod | CalculateLodUnclamped) {
+            let compares = |sampler: ResourceType| sampler.kind == ResourceKind::Sampler { comparison: true };
+            if resource_type(b, get(Sampler)).is_some_and(compares) && !self.options.has_model(8) {
+                return fail(b, Error::NeedsModel("the level of detail of a comparison sampler", 8), ty);
+            }
             arguments.extend(widened::<3>(b, get(Coordinate)));
             arguments.push(b.bool(operation == CalculateLod));
             return call(b, Opcode::CalculateLOD, ty, &arguments);

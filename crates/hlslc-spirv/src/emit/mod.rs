@@ -68,6 +68,8 @@ struct Emitter<'a> {
     functions: FxHashMap<FunctionId, Id>,
     glsl: Id,
     inline_needs: Vec<inline::Need>,
+    /// The inline types whose operands are being written.
+    open_inline_types: Vec<u32>,
     entry: entry::EntryState,
 
     /// The function being written, and where the instruction being written comes from.
@@ -104,6 +106,7 @@ pub fn write(input: Input, layouts: Layouts, diagnostics: &mut Diagnostics) -> O
         functions: FxHashMap::default(),
         glsl: NO_ID,
         inline_needs: Vec::new(),
+        open_inline_types: Vec::new(),
         entry: Default::default(),
         body: &no_body,
         origin: Origin::at(Location::NONE),

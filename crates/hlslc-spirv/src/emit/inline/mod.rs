@@ -175,7 +175,12 @@ impl Emitter<'_> {
     pub(super) fn inline_type(&mut self, index: u32, layout: Option<Layout>) -> Id {
         let inline = &self.module.inline_types[index as usize];
         self.require_inline(&inline.requirements);
+        if self.open_inline_types.contains(&index) {
+            return self.error(Message::NoVulkanForm("an inline type that is made of itself"));
+        }
+        self.open_inline_types.push(index);
         let operands: Vec<_> = inline.operands.iter().map(|operand| self.inline_operand(operand, layout)).collect();
+        self.open_inline_types.pop();
         let words = words_of(&operands);
         if let (Some(op @ (Op::TypeInt | Op::TypeFloat)), Some(&bits)) = (Op::from_u32(inline.opcode), words.first()) {
             self.require_width(op == Op::TypeFloat, bits);
