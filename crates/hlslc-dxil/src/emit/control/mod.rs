@@ -42,6 +42,8 @@ struct RegionState {
     header: Option<(Block, Edge)>,
     /// Whether one of the exits leaves a loop.
     ends_loop: bool,
+    /// Whether a loop is also left for some place further out, as by `return`.
+    is_escaped: bool,
 }
 
 /// An arm that the walk is in.
@@ -132,10 +134,10 @@ impl Emitter<'_, '_> {
             }
             Op::Exit(region) => {
                 let open = self.body.regions[region].open;
-                let loops_left = self.flow.loops.iter().rev().take_while(|&&each| open <= each).count();
-                self.flow.regions[region].ends_loop |= loops_left > 0;
-                // vkd3d-proton's translator can fail on a conditional branch out of two loops.
-                if loops_left > 1 {
+                let loop_left = self.flow.loops.last().copied().filter(|&innermost| open <= innermost);
+                self.flow.regions[region].ends_loop |= loop_left.is_some();
+                // vkd3d-proton's translator can fail on a conditional branch that escapes a loop.
+                if loop_left.is_some_and(|innermost| innermost != open) {
                     self.open_block();
                 }
                 let hold = self.loop_to_stay_in(region);
@@ -291,7 +293,12 @@ impl Emitter<'_, '_> {
     }
 
     fn begin_loop(&mut self, region: RegionId, marker: Value) {
+        // vkd3d-proton's translator can lose the first values of a loop that another loop's last branch enters.
+        if !self.flow.loops.is_empty() {
+            self.open_block();
+        }
         self.flow.loops.push(marker);
+        self.flow.regions[region].is_escaped = self.jumps_out(marker, self.body.regions[region].end, marker);
         let entry = self.single_jump(marker, 0);
         let header = self.place_block(std::slice::from_ref(&entry));
         self.flow.block = Some(header);
@@ -471,9 +478,17 @@ impl Emitter<'_, '_> {
     fn only_chooses_arm(&self, marker: Value) -> bool {
         let Some(phi) = self.body.phis(marker).next() else { return false };
         let branch = self.body.next(phi);
-        matches!(self.body[branch].op, Op::If(region) if self.body.regions[region].hint == Hint::None)
+        matches!(self.body[branch].op, Op::If(region) if self.body.regions[region].hint == Hint::None && !self.tests_escaped_loop(region))
             && self.body.operand(branch, 0) == phi
             && self.uses[phi.index()] == 0
+    }
+
+    /// Whether an arm of an `if` just ends a loop that is escaped too. vkd3d-proton's translator often fails if more
+    /// than one branch leads there.
+    fn tests_escaped_loop(&self, choice: RegionId) -> bool {
+        let hlslc_ir::Region { open, middle, .. } = self.body.regions[choice];
+        let is_exit = |op| matches!(op, Op::Exit(region) if self.flow.regions[region].is_escaped);
+        [open, middle].into_iter().any(|arm| is_exit(self.body.op(self.body.next(arm))))
     }
 
     /// DXIL allows `unreachable` only after an operation that never returns.
